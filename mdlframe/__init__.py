@@ -1,0 +1,1 @@
+"""Find the components of a database by compressing it."""

@@ -1,0 +1,30 @@
+"""Names for the array types that cross module boundaries, and helpers for ragged arrays."""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ids: TypeAlias = NDArray[np.int32]
+Ints: TypeAlias = NDArray[np.int64]
+Floats: TypeAlias = NDArray[np.float64]
+Flags: TypeAlias = NDArray[np.bool_]
+Words: TypeAlias = NDArray[np.uint64]
+Json: TypeAlias = Any
+
+
+def starts_of(lengths: NDArray[Any]) -> Ints:
+    """Where each of the consecutive runs with these lengths starts, and where the last one ends."""
+    starts = np.zeros(len(lengths) + 1, np.int64)
+    np.cumsum(lengths, out=starts[1:])
+    return starts
+
+
+def take_runs(starts: Ints, values: Ids, runs: Ints) -> tuple[Ints, Ids]:
+    """The starts and values of the ragged array that holds only `runs`, in that order."""
+    first = starts[runs]
+    lengths = starts[runs + 1] - first
+    taken = starts_of(lengths)
+    positions = np.repeat(first - taken[:-1], lengths)
+    positions += np.arange(taken[-1])
+    return taken, values[positions]

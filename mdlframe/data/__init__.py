@@ -1,0 +1,1 @@
+"""Datasets, and reading files and frames into them."""

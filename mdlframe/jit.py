@@ -1,0 +1,85 @@
+"""The kernel decorator: numba without the GIL, and a cache that cannot go stale."""
+
+import ast
+import hashlib
+import logging
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import cache
+from importlib.util import resolve_name
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+from numba.core.caching import FunctionCache
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+_kernel_modules: set[str] = set()
+
+
+def kernel(function: Function) -> Function:
+    """Compile `function` on first use. Keep a call under 0.2 s, and never let it recurse."""
+    compiled = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function)
+    _kernel_modules.add(function.__module__)
+    with suppress(RuntimeError):  # raised when no cache folder is writable
+        compiled._cache = _SourceKeyedCache(function)
+    return cast(Function, compiled)
+
+
+class _SourceKeyedCache(FunctionCache):  # type: ignore[misc]
+    """Numba keys its cache on the kernel's own file, but callees from other files are built in."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        super().__init__(function)
+        self._cache_file._source_stamp = _digest(function.__module__)
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        loaded = super().load_overload(signature, context)
+        if loaded is None:
+            _announce_compiling()
+        return loaded
+
+
+@cache
+def _announce_compiling() -> None:
+    logging.getLogger(__name__).info("Compiling for this machine; later runs start at once.")
+
+
+@cache
+def _digest(module: str) -> str:
+    """A hash of a module's source and, in turn, of the sources that its kernels can draw on."""
+    found, waiting = {__name__}, [module]
+    while waiting:
+        name = waiting.pop()
+        if name not in found:
+            found.add(name)
+            waiting.extend(_related_imports(name))
+    return hashlib.sha256(b"".join(_source(name) for name in sorted(found))).hexdigest()
+
+
+def _related_imports(module: str) -> Iterator[str]:
+    """The modules imported here that hold kernels, or belong to the same top-level package."""
+    package = module.partition(".")[0]
+    for name in _imports(module):
+        if name in _kernel_modules or (name in sys.modules and name.startswith(f"{package}.")):
+            yield name
+
+
+@cache
+def _imports(module: str) -> list[str]:
+    names = []
+    for node in ast.parse(_source(module)).body:
+        if isinstance(node, ast.Import):
+            names += [alias.name for alias in node.names]
+        elif isinstance(node, ast.ImportFrom):
+            relative = "." * node.level + (node.module or "")
+            origin = resolve_name(relative, sys.modules[module].__package__)
+            names += [origin, *(f"{origin}.{alias.name}" for alias in node.names)]
+    return names
+
+
+def _source(module: str) -> bytes:
+    path = getattr(sys.modules[module], "__file__", None)
+    return Path(path).read_bytes() if path else b""

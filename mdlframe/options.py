@@ -1,0 +1,61 @@
+"""Turning what users type into a compressor's options."""
+
+import dataclasses
+import math
+import typing
+from collections.abc import Mapping
+from fractions import Fraction
+from typing import Any
+
+from mdlframe.errors import InputError
+from mdlframe.records import Compressor, Setup
+from mdlframe.registry import Registry
+
+_TRUTHS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
+
+
+def set_up(compressor: Compressor, given: Mapping[str, Any], registry: Registry) -> Setup:
+    """Check the given options against the compressor's, and look up the miner that they name."""
+    types = typing.get_type_hints(compressor.options)
+    known = [field.name for field in dataclasses.fields(compressor.options)]
+    values = {}
+    for typed_key, value in given.items():
+        key = typed_key.replace("-", "_")
+        if key not in known:
+            raise InputError(
+                f"compressor '{compressor.name}' has no option '{typed_key}'; "
+                f"it has: {', '.join(known) or 'none'}"
+            )
+        try:
+            values[key] = _converted(value, types[key])
+        except (KeyError, ValueError):
+            wanted = "true or false" if types[key] is bool else f"of type {types[key].__name__}"
+            raise InputError(
+                f"option '{key}' of compressor '{compressor.name}' must be {wanted}, not '{value}'"
+            ) from None
+    options = compressor.options(**values)
+    return Setup(options, registry.miners[options.miner] if "miner" in known else None)
+
+
+def _converted(value: Any, wanted: Any) -> Any:
+    if wanted is bool:
+        return _TRUTHS[str(value).lower()]
+    return wanted(str(value)) if wanted in (int, float, str) else value
+
+
+def absolute_support(minsup: int | str, rows: int) -> int:
+    """A minimum support, given as a count or as a percentage such as `2%`, as a number of rows."""
+    text = str(minsup).strip()
+    try:
+        if text.endswith("%"):
+            share = Fraction(text[:-1].strip().replace(",", ".")) / 100
+            if 0 < share <= 1:
+                return max(1, math.ceil(share * rows))
+        elif int(text) >= 1:
+            return int(text)
+    except (ValueError, ZeroDivisionError):
+        pass
+    raise InputError(
+        f"the minimum support '{minsup}' is neither a whole number of rows from 1 up, such as 20, "
+        "nor a percentage above 0 and up to 100, such as 2%"
+    )

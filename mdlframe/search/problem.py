@@ -1,0 +1,95 @@
+"""A database as the searches see it: distinct rows with weights, and checked calls to a plugin."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+
+from mdlframe.arrays import Floats, Ints
+from mdlframe.errors import PluginError
+from mdlframe.protocols import CanRefit, Coder, Dataset, HasDistinct, HasSharedBits, Model
+from mdlframe.records import Compressor
+from mdlframe.search.solution import Bits, membership_bits
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    """Row `r` of `rows` stands for `weights[r]` rows of the database."""
+
+    rows: Any
+    weights: Ints
+    compressor: str
+    takes_weights: bool
+
+    @classmethod
+    def of(cls, dataset: Dataset, compressor: Compressor) -> tuple[Self, Ints]:
+        """The problem, and for each row of `dataset` its number in the problem."""
+        if isinstance(dataset, HasDistinct):
+            rows, inverse = dataset.distinct()
+            weights = np.bincount(inverse)
+            ones = rows.weighted(np.ones_like(weights))  # type: ignore[attr-defined]
+            return cls(ones, weights, compressor.name, compressor.weighted), inverse
+        numbers = np.arange(len(dataset))
+        return cls(dataset, np.ones_like(numbers), compressor.name, False), numbers
+
+    def __len__(self) -> int:
+        return len(self.weights)
+
+    @property
+    def total_weight(self) -> int:
+        return int(self.weights.sum())
+
+    def whole(self) -> Any:
+        """The database, as the compressor takes it."""
+        if self.takes_weights:
+            return self.rows.weighted(self.weights)
+        return self.part(np.arange(len(self)))
+
+    def part(self, rows: Ints, weights: Ints | None = None) -> Any:
+        """Some rows as the compressor takes them: all their copies, or `weights` of each."""
+        weights = self.weights[rows] if weights is None else weights
+        if self.takes_weights:
+            return self.rows.take(rows).weighted(weights)
+        return self.rows.take(np.repeat(rows, weights))
+
+    def fit(self, coder: Coder, part: Any, earlier: Sequence[Model] = ()) -> Model:
+        warm = earlier and isinstance(coder, CanRefit)
+        model: Model = coder.refit(part, earlier) if warm else coder.fit(part)  # type: ignore[attr-defined]
+        if not (0 <= model.model_bits < math.inf and 0 <= model.data_bits < math.inf):
+            raise PluginError(
+                f"compressor '{self.compressor}' gave a model of {model.model_bits} model bits "
+                f"and {model.data_bits} data bits; both must be finite and not negative"
+            )
+        return model
+
+    def price(self, model: Model) -> Floats:
+        return row_bits(model, self.rows, self.compressor)
+
+
+def row_bits(model: Model, data: Dataset, compressor: str) -> Floats:
+    """The model's bits for each row, refused unless they can be code lengths."""
+    bits = np.asarray(model.row_bits(data), np.float64)
+    if bits.shape != (len(data),):
+        raise PluginError(
+            f"compressor '{compressor}' gave row bits of shape {bits.shape} for {len(data)} rows; "
+            "it must give one number a row"
+        )
+    if len(bits) and not (bits.min() >= 0 and bits.max() < math.inf):
+        wrong = bits[~((bits >= 0) & (bits < math.inf))][0]
+        raise PluginError(
+            f"compressor '{compressor}' gave a row {wrong} bits; "
+            "a length must be finite and not negative"
+        )
+    return bits
+
+
+def size_of(coder: Coder, models: Sequence[Model], sizes: Ints, membership: bool) -> Bits:
+    """The size of a database split into parts with these models and numbers of rows."""
+    shared = coder.shared_bits() if isinstance(coder, HasSharedBits) else 0.0
+    return Bits(
+        shared + math.fsum(model.model_bits for model in models),
+        math.fsum(model.data_bits for model in models),
+        membership_bits(sizes) if membership else 0.0,
+    )
