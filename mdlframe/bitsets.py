@@ -43,7 +43,7 @@ def count(bitset: Words, word_weights: Ints) -> int:
 
 
 class Slots(NamedTuple):
-    """Bit `slot % 64` of word `slot // 64` stands for row `rows[slot]`, or for none if that is -1."""
+    """Bit `slot % 64` of word `slot // 64` stands for row `rows[slot]`; -1 is no row."""
 
     rows: Ints
     word_weights: Ints
@@ -59,8 +59,8 @@ def slots_for(weights: Ints) -> Slots:
             digit_rows[digit] += weight >> digit & 1
             digit += 1
     words = 0
-    for rows_with_digit in digit_rows:
-        words += (rows_with_digit + 63) // 64
+    for digit in range(63):
+        words += (digit_rows[digit] + 63) // 64
     rows, word_weights = np.full(64 * words, -1, np.int64), np.zeros(words, np.int64)
     slot = 0
     for digit in range(63):

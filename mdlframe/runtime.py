@@ -74,7 +74,7 @@ def parallel_map(function: Callable[..., T], tasks: Iterable[Any], *shared: Any)
     if run.executor is None or len(tasks) < 2:
         return [_checked(function, *shared, task) for task in tasks]
     inner = _Run(deadline=run.deadline)
-    futures = [run.executor.submit(_in_thread, inner, function, *shared, task) for task in tasks]
+    futures = [run.executor.submit(_in_thread, inner, function, (*shared, task)) for task in tasks]
     try:
         return [future.result() for future in futures]
     finally:
@@ -86,7 +86,7 @@ def _checked(function: Callable[..., T], *arguments: Any) -> T:
     return function(*arguments)
 
 
-def _in_thread(run: _Run, function: Callable[..., T], *arguments: Any) -> T:
+def _in_thread(run: _Run, function: Callable[..., T], arguments: tuple[Any, ...]) -> T:
     with _within(run):
         return _checked(function, *arguments)
 
