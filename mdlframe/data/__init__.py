@@ -1,1 +1,7 @@
 """Datasets, and reading files and frames into them."""
+
+from mdlframe.data.reading import Reading, ReadOptions, Source
+from mdlframe.data.sources import read
+from mdlframe.data.transactions import Transactions
+
+__all__ = ["ReadOptions", "Reading", "Source", "Transactions", "read"]
