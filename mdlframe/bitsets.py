@@ -11,9 +11,18 @@ from numba import types
 from numba.extending import intrinsic
 
 from mdlframe.arrays import Ids, Ints, Words
-from mdlframe.jit import kernel
+from mdlframe.jit import inner_kernel, kernel
 
-__all__ = ["Slots", "count", "item_bitsets", "kernel", "lowest_bit", "popcount", "slots_for"]
+__all__ = [
+    "Slots",
+    "count",
+    "inner_kernel",
+    "item_bitsets",
+    "kernel",
+    "lowest_bit",
+    "popcount",
+    "slots_for",
+]
 
 
 @intrinsic  # type: ignore[untyped-decorator]

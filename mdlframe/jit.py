@@ -21,11 +21,24 @@ _kernel_modules: set[str] = set()
 
 def kernel(function: Function) -> Function:
     """Compile `function` on first use. Keep a call under 0.2 s, and never let it recurse."""
-    compiled = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function)
-    _kernel_modules.add(function.__module__)
+    compiled = _compiled(function, nogil=True, _nrt=True)
     with suppress(RuntimeError):  # raised when no cache folder is writable
         compiled._cache = _SourceKeyedCache(function)
     return cast(Function, compiled)
+
+
+def inner_kernel(function: Function) -> Function:
+    """A kernel that only other kernels may call, and that neither makes nor returns an array.
+
+    It counts no references and has no Python entry point, so it is quick to call and to compile.
+    """
+    compiled = _compiled(function, no_cpython_wrapper=True, _nrt=False)
+    return cast(Function, compiled)
+
+
+def _compiled(function: Callable[..., Any], **options: bool) -> Any:
+    _kernel_modules.add(function.__module__)
+    return numba.njit(error_model="numpy", no_cfunc_wrapper=True, **options)(function)
 
 
 class _SourceKeyedCache(FunctionCache):  # type: ignore[misc]
