@@ -5,11 +5,9 @@ the engine uses when an object has its methods. All sizes are in bits. Coders an
 changed once made, are used from several threads at once, and are pickled to reach a cluster.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Protocol, Self, runtime_checkable
-
-import numpy as np
 
 from mdlframe.arrays import Floats, Ints, Json
 
@@ -162,23 +160,25 @@ class HasAlternatives(Protocol):
 
 @runtime_checkable
 class CanPropose(Protocol):
-    def propose(self, part: Any, k: int, rng: np.random.Generator) -> Floats:
-        """A guess at `k` components: for each row, the probability of each."""
+    def propose(self, part: Any, start: Floats) -> Floats:
+        """A quick, better guess than `start`, which has each row's probability of each component.
+
+        The engine starts from random numbers to split a part, and from its own best to refine.
+        """
 
 
 class Elimination(NamedTuple):
-    """A state of the model-driven search. `models` builds its tables, which only the best needs."""
+    """A state of the model-driven search: its size, and the rows of each copy that has any.
+
+    `models` builds those copies. Only the best state is asked, possibly after later ones were made.
+    """
 
     bits: float
-    models: "ModelsOf"
-
-
-class ModelsOf(Protocol):
-    def __call__(self) -> Sequence[tuple[Model, int]]:
-        """The models that hold rows, each with its number of rows."""
+    sizes: Ints
+    models: Callable[[], Sequence[Model]]
 
 
 @runtime_checkable
 class CanEliminate(Protocol):
     def eliminations(self, data: Any, model: Any, k: int) -> Iterator[Elimination]:
-        """From `k` copies of `model`, the state after each best removal of one entry."""
+        """The state with `k` copies of `model`, then that after each best removal of an entry."""

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
@@ -40,6 +40,10 @@ class Problem:
     @property
     def total_weight(self) -> int:
         return int(self.weights.sum())
+
+    def subset(self, rows: Ints, weights: Ints) -> Self:
+        """The problem of splitting only these rows, with `weights` copies of each."""
+        return replace(self, rows=self.rows.take(rows), weights=weights)
 
     def whole(self) -> Any:
         """The database, as the compressor takes it."""

@@ -1,0 +1,168 @@
+"""The default search, for any compressor: grow from one component while the total falls."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from mdlframe import runtime
+from mdlframe.protocols import Coder, HasAlternatives
+from mdlframe.search.auto.forcing import exactly, without_unclaimed
+from mdlframe.search.auto.growing import grown, settled, under
+from mdlframe.search.auto.merging import coarser
+from mdlframe.search.auto.mixture import (
+    Component,
+    Mixture,
+    Part,
+    everything,
+    fit,
+    noise,
+    refitted,
+    smallest,
+)
+from mdlframe.search.auto.splitting import carried_over, sample_of
+from mdlframe.search.problem import Problem
+from mdlframe.search.solution import Bits, Merge, Settings, Solution
+
+_REPEATS_WORTH_A_CHECK = 1.25
+
+
+@dataclass
+class _Found:
+    """The best so far, which is what a stopped search returns."""
+
+    problem: Problem
+    mixture: Mixture
+    merges: list[Merge] = field(default_factory=list)
+    curve: dict[int, Bits] = field(default_factory=dict)
+    notices: list[str] = field(default_factory=list)
+
+
+def search(problem: Problem, coder: Coder, settings: Settings) -> Solution:
+    rng = np.random.default_rng(settings.seed)
+    runtime.progress("Compressing the whole database")
+    sample = sample_of(problem, rng)
+    coders = [coder, *(coder.alternatives() if isinstance(coder, HasAlternatives) else ())]
+    singles = runtime.parallel_map(_single, [(c, settings.membership) for c in coders], sample)
+    start = smallest(*singles)
+    single = start if sample is problem else carried_over(problem, start, None).tuned()
+    found = _Found(problem, single)
+    with runtime.until_stopped(settings.deadline) as stop:
+        if settings.k != 1:
+            _find(found, sample, singles, single, settings, rng)
+    mixture = found.mixture
+    if found.problem is not problem:
+        mixture = smallest(single, carried_over(problem, mixture, rng))
+    if stop.reason and settings.k not in (None, len(mixture)):
+        found.notices.append(f"The search stopped before it had {settings.k} components.")
+    return Solution(
+        mixture.coder,
+        tuple(mixture.models),
+        tuple(mixture.sizes.tolist()),
+        mixture.bits,
+        single.models[0],
+        single.total,
+        settings.membership,
+        dict(sorted((found.curve | {1: single.bits, len(mixture): mixture.bits}).items())),
+        tuple(found.merges),
+        tuple(found.notices),
+        stop.reason,
+    )
+
+
+def _single(problem: Problem, task: tuple[Coder, bool]) -> Mixture:
+    return under(problem, task[0], [everything(problem)], task[1])
+
+
+def _find(
+    found: _Found,
+    sample: Problem,
+    singles: list[Mixture],
+    single: Mixture,
+    settings: Settings,
+    rng: np.random.Generator,
+) -> None:
+    problem, max_k = found.problem, settings.k or settings.max_k
+    found.problem, found.mixture = sample, smallest(*singles)
+    for _ in range(settings.restarts):
+        for mixture in _grown_under_best_code(sample, singles, max_k, rng):
+            found.mixture = smallest(found.mixture, mixture)
+    if sample is not problem:
+        runtime.progress("Extending the sample's components to all rows")
+        extended = single
+        if len(found.mixture) > 1:
+            extended = smallest(single, carried_over(problem, found.mixture, rng).tuned())
+        found.problem, found.mixture = problem, extended
+        for mixture in grown(problem, found.mixture, max_k, rng):
+            found.mixture = mixture
+    if settings.k:
+        found.mixture = exactly(problem, found.mixture, settings.k, rng)
+        _descend(found, single)
+    else:
+        _choose_k(found, single, settings, rng)
+    if _rests_on_repeats(problem, found.mixture, rng):
+        found.notices.append(
+            "The split only reflects how often whole rows are repeated: "
+            "with each distinct row counted once, it saves nothing."
+        )
+
+
+def _grown_under_best_code(
+    problem: Problem, singles: list[Mixture], max_k: int, rng: np.random.Generator
+) -> Iterator[Mixture]:
+    """Grow under the code that is best for one component; go on under any that then beats it."""
+    first = mixture = smallest(*singles)
+    for mixture in grown(problem, first, max_k, rng):
+        yield mixture
+    parts = [component.part for component in mixture.components]
+    for single in singles:
+        if single is not first and len(mixture) > 1:
+            other = under(problem, single.coder, parts, mixture.membership, mixture.doubts)
+            if other.total < mixture.total:
+                yield (other := settled(problem, other, rng))
+                yield from grown(problem, other, max_k, rng)
+
+
+def _descend(found: _Found, single: Mixture) -> list[Mixture]:
+    """Record the merges down to one component, and give the mixtures on the way."""
+    levels, merges = [found.mixture], []
+    for merge, mixture in coarser(found.problem, found.mixture, single):
+        levels.append(mixture)
+        merges.append(merge)
+    found.merges = merges
+    found.curve |= {len(level): level.bits for level in levels}
+    return levels
+
+
+def _choose_k(found: _Found, single: Mixture, settings: Settings, rng: np.random.Generator) -> None:
+    """Of the views whose totals differ by no more than the noise of a draw, take the coarsest."""
+    problem, capped = found.problem, len(found.mixture) == settings.max_k
+    while True:
+        found.mixture = without_unclaimed(problem, found.mixture, rng)
+        levels = _descend(found, single)
+        best = smallest(*levels)
+        flat = [level for level in levels if level.total <= best.total + noise(best)]
+        if flat[-1] is found.mixture:
+            break
+        found.merges = []
+        found.mixture = flat[-1] if len(flat[-1]) == 1 else settled(problem, flat[-1], rng)
+    k, margin = len(found.mixture), noise(found.mixture)
+    last = max(
+        at for at, bits in found.curve.items() if bits.total <= best.total + margin or at == k
+    )
+    if last > k > 1:
+        found.notices.append(
+            f"The size is nearly flat from k = {k} to {last}; the smallest of these is shown."
+        )
+    if capped and k == settings.max_k < len(problem):
+        found.notices.append(f"--max-k decided: the search stopped at {k} components.")
+
+
+def _rests_on_repeats(problem: Problem, mixture: Mixture, rng: np.random.Generator) -> bool:
+    """Whether the split stops paying once every row is counted only once."""
+    if len(mixture) == 1 or problem.total_weight < _REPEATS_WORTH_A_CHECK * len(problem):
+        return False
+    once = sample_of(replace(problem, weights=np.ones_like(problem.weights)), rng)
+    whole = Component(everything(once), fit(once, (mixture.coder, everything(once), ())))
+    split = carried_over(once, mixture, rng).tuned()
+    return split.total >= mixture.having([whole]).tuned().total or len(split) == 1

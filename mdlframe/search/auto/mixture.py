@@ -1,0 +1,219 @@
+"""A split of the rows with a model for each part, and the step that improves it.
+
+Components may overlap. A row's label is then drawn from its probabilities, and the bits of that
+draw are refunded (bits-back coding), so that no bits go to a distinction that the data leaves open.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mdlframe import runtime
+from mdlframe.arrays import Ints
+from mdlframe.protocols import CanTune, Coder, Model
+from mdlframe.search.problem import Problem, size_of
+from mdlframe.search.solution import Bits, share_bits
+
+Matrix = NDArray[np.floating[Any]]  # a line for each component, a column for each row
+
+_CERTAIN = 1 - 1e-3
+
+
+class Part(NamedTuple):
+    """Rows of a problem, rising, and how many copies of each."""
+
+    rows: Ints
+    weights: Ints
+
+
+class Doubts(NamedTuple):
+    """The labels that were drawn: `copies` rows got `label`, by the probabilities in `odds`."""
+
+    labels: Ints
+    copies: Ints
+    odds: Matrix
+
+    def refund(self) -> float:
+        drawn = self.odds[self.labels, np.arange(len(self.labels))]
+        return float(-self.copies @ np.log2(np.minimum(drawn, 1), dtype=np.float64))
+
+
+@dataclass(eq=False)
+class Component:
+    """`prices` has the model's bits for every row of the problem, once they were needed."""
+
+    part: Part
+    model: Model
+    prices: Matrix | None = field(default=None, repr=False)
+
+    @cached_property
+    def size(self) -> int:
+        return int(self.part.weights.sum())
+
+
+@dataclass(frozen=True, eq=False)
+class Mixture:
+    coder: Coder
+    components: tuple[Component, ...]
+    membership: bool
+    doubts: Doubts | None = None
+
+    def __len__(self) -> int:
+        return len(self.components)
+
+    @property
+    def models(self) -> list[Model]:
+        return [component.model for component in self.components]
+
+    @cached_property
+    def sizes(self) -> Ints:
+        return np.array([component.size for component in self.components])
+
+    @cached_property
+    def refund(self) -> float:
+        return self.doubts.refund() if self.doubts else 0.0
+
+    @cached_property
+    def bits(self) -> Bits:
+        bits = size_of(self.coder, self.models, self.sizes, self.membership)
+        return bits._replace(membership=bits.membership - self.refund)
+
+    @property
+    def total(self) -> float:
+        return self.bits.total
+
+    def having(self, components: Sequence[Component]) -> "Mixture":
+        """Other components under the same code. Their labels count as given, so none is refunded."""
+        return Mixture(self.coder, tuple(components), self.membership)
+
+    def tuned(self) -> "Mixture":
+        if not isinstance(self.coder, CanTune):
+            return self
+        coder, models = self.coder.tuned(self.models)
+        if coder is self.coder:
+            return self
+        pairs = zip(self.components, models, strict=True)
+        return replace(self, coder=coder, components=tuple(Component(c.part, m) for c, m in pairs))
+
+    def costs(self, problem: Problem) -> Matrix:
+        """What each row takes in each component, the naming of the component included."""
+        unpriced = [component for component in self.components if component.prices is None]
+        prices = runtime.parallel_map(_price, [c.model for c in unpriced], problem)
+        for component, row_bits in zip(unpriced, prices, strict=True):
+            component.prices = row_bits
+        costs = np.array([component.prices for component in self.components])
+        costs += share_bits(self.sizes, self.membership).astype(np.float32)[:, None]
+        return costs
+
+
+def _price(problem: Problem, model: Model) -> Matrix:
+    return problem.price(model).astype(np.float32)
+
+
+def everything(problem: Problem) -> Part:
+    return Part(np.arange(len(problem)), problem.weights)
+
+
+def probabilities(costs: Matrix) -> Matrix:
+    """Turn costs into each row's probabilities of the components, in place."""
+    np.subtract(costs.min(axis=0), costs, out=costs)
+    np.exp2(np.maximum(costs, -100, out=costs), out=costs)
+    costs /= costs.sum(axis=0)
+    return costs
+
+
+def parts_by_label(problem: Problem, labels: Ints, k: int) -> list[Part]:
+    return _parts(np.arange(len(problem)), labels, problem.weights, k)
+
+
+def _parts(rows: Ints, labels: Ints, copies: Ints, k: int) -> list[Part]:
+    order = np.argsort(labels * (rows.max() + 1) + rows)
+    rows, copies = rows[order], copies[order]
+    ends = np.cumsum(np.bincount(labels, minlength=k)).tolist()
+    return [Part(rows[a:b], copies[a:b]) for a, b in zip([0, *ends], ends, strict=False)]
+
+
+def drawn_parts(
+    problem: Problem, odds: Matrix, rng: np.random.Generator
+) -> tuple[list[Part], Doubts]:
+    """Give each copy of each row a label drawn from its probabilities."""
+    certain = odds.max(axis=0) > _CERTAIN
+    sure, doubtful = np.flatnonzero(certain), np.flatnonzero(~certain)
+    chances = odds.T[doubtful].astype(np.float64)
+    chances /= chances.sum(axis=1, keepdims=True)
+    draws = rng.multinomial(problem.weights[doubtful], chances)
+    which, labels = np.nonzero(draws)
+    doubts = Doubts(labels, draws[which, labels], odds[:, doubtful[which]])
+    parts = _parts(
+        np.concatenate([sure, doubtful[which]]),
+        np.concatenate([odds.argmax(axis=0)[sure], labels]),
+        np.concatenate([problem.weights[sure], doubts.copies]),
+        len(odds),
+    )
+    return parts, doubts
+
+
+def refitted(
+    problem: Problem, earlier: Mixture, parts: Sequence[Part], doubts: Doubts | None = None
+) -> Mixture:
+    """The mixture of these parts, one for each earlier component. Empty parts are dropped."""
+    held = [index for index, part in enumerate(parts) if len(part.rows)]
+    components = {index: earlier.components[index] for index in held}
+    changed = [index for index in held if not _same(parts[index], components[index].part)]
+    changed.sort(key=lambda index: -len(parts[index].rows))  # the longest tasks start first
+    tasks = [(earlier.coder, parts[index], [components[index].model]) for index in changed]
+    for index, model in zip(changed, runtime.parallel_map(fit, tasks, problem), strict=True):
+        components[index] = Component(parts[index], model)
+    if doubts and len(held) < len(parts):
+        doubts = Doubts(np.searchsorted(held, doubts.labels), doubts.copies, doubts.odds[held])
+    return Mixture(earlier.coder, tuple(components.values()), earlier.membership, doubts)
+
+
+def fit(problem: Problem, task: tuple[Coder, Part, Sequence[Model]]) -> Model:
+    coder, part, earlier = task
+    return problem.fit(coder, problem.part(*part), earlier)
+
+
+def _same(one: Part, other: Part) -> bool:
+    return np.array_equal(one.rows, other.rows) and np.array_equal(one.weights, other.weights)
+
+
+def reassigned(problem: Problem, mixture: Mixture, rng: np.random.Generator | None) -> Mixture:
+    """Move each row to its cheapest component or, given `rng`, to one drawn; then refit."""
+    costs = mixture.costs(problem)
+    if rng is None or not mixture.membership:
+        return refitted(problem, mixture, parts_by_label(problem, costs.argmin(axis=0), len(costs)))
+    return refitted(problem, mixture, *drawn_parts(problem, probabilities(costs), rng))
+
+
+def smallest(*mixtures: Mixture) -> Mixture:
+    return min(mixtures, key=lambda mixture: mixture.total)
+
+
+def refined(
+    problem: Problem,
+    mixture: Mixture,
+    rounds: int,
+    rng: np.random.Generator | None,
+    tune: bool = True,
+) -> Mixture:
+    """The best of the start and up to `rounds` reassignments. Two without gain end it."""
+    best, idle = mixture, 0
+    for _ in range(rounds):
+        earlier, mixture = mixture, reassigned(problem, mixture, rng)
+        unchanged = mixture.components == earlier.components
+        mixture = mixture.tuned() if tune else mixture
+        idle = 0 if mixture.total < best.total - noise(mixture) / 4 else idle + 1
+        best = smallest(best, mixture)
+        if idle == 2 or unchanged or len(mixture) == 1:
+            break
+    return best
+
+
+def noise(mixture: Mixture) -> float:
+    """About how far the total moves from one draw of the labels to the next."""
+    return float(np.sqrt(mixture.refund))

@@ -1,0 +1,157 @@
+"""Trying to split components, each as a small problem of its own."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from mdlframe import runtime
+from mdlframe.protocols import CanPropose, Coder, Model
+from mdlframe.search.auto.mixture import (
+    Component,
+    Mixture,
+    Part,
+    drawn_parts,
+    everything,
+    fit,
+    parts_by_label,
+    reassigned,
+    refined,
+    refitted,
+)
+from mdlframe.search.problem import Problem
+
+SAMPLE_ROWS = 16_384
+_ROUNDS = 12
+_NO_ROWS = Part(np.zeros(0, np.int64), np.zeros(0, np.int64))
+
+
+class Start(NamedTuple):
+    """`proposal` asks the coder for `ways` parts; `worst` and `half` make two."""
+
+    kind: str
+    ways: int = 2
+
+
+TWO_WAYS = (Start("proposal"), Start("worst"), Start("half"))
+
+
+class Split(NamedTuple):
+    """The parts that replace a component, the coder of their models, and the bits saved."""
+
+    gain: float
+    coder: Coder
+    components: tuple[Component, ...]
+
+
+class _Trial(NamedTuple):
+    coder: Coder
+    part: Part
+    model: Model
+    membership: bool
+    tune: bool
+    start: Start
+    forced: bool
+    seed: int
+
+
+def best_splits(
+    problem: Problem,
+    mixture: Mixture,
+    candidates: Sequence[int],
+    starts: Sequence[Start],
+    rng: np.random.Generator,
+    forced: bool = False,
+) -> dict[int, Split]:
+    """For each candidate component the best split that pays or, if `forced`, that loses least."""
+    if not isinstance(mixture.coder, CanPropose):
+        starts = [start for start in starts if start.kind != "proposal"]
+    owners, trials = [], []
+    for index in sorted(candidates, key=lambda index: -len(mixture.components[index].part.rows)):
+        component = mixture.components[index]
+        for start in starts:
+            if len(component.part.rows) >= start.ways:
+                settings = mixture.membership, len(mixture) == 1, start, forced
+                seed = int(rng.integers(2**63))
+                trials.append(
+                    _Trial(mixture.coder, component.part, component.model, *settings, seed)
+                )
+                owners.append(index)
+    best: dict[int, Split] = {}
+    for index, split in zip(owners, runtime.parallel_map(_split, trials, problem), strict=True):
+        if split and (index not in best or split.gain > best[index].gain):
+            best[index] = split
+    return best
+
+
+def sample_of(problem: Problem, rng: np.random.Generator) -> Problem:
+    """The problem itself or, if it is large, a random sample of its rows' copies."""
+    if len(problem) <= SAMPLE_ROWS * 5 // 4:
+        return problem
+    copies = rng.binomial(problem.weights, SAMPLE_ROWS / len(problem))
+    return problem.subset(np.flatnonzero(copies), copies[copies > 0])
+
+
+def carried_over(problem: Problem, mixture: Mixture, rng: np.random.Generator | None) -> Mixture:
+    """A mixture that was fitted to a sample, refitted to all of `problem`."""
+    strangers = [
+        Component(Part(_NO_ROWS.rows, c.part.weights), c.model) for c in mixture.components
+    ]
+    return reassigned(problem, mixture.having(strangers), rng)
+
+
+def _split(whole: Problem, trial: _Trial) -> Split | None:
+    rng = np.random.default_rng(trial.seed)
+    problem = whole.subset(*trial.part)
+    unsplit = Mixture(trial.coder, (Component(everything(problem), trial.model),), trial.membership)
+    sample = sample_of(problem, rng)
+    if sample is problem:
+        split = _from_start(problem, unsplit, trial, rng)
+    else:
+        model = fit(sample, (trial.coder, everything(sample), [trial.model]))
+        unsplit_sample = unsplit.having([Component(everything(sample), model)])
+        split = _from_start(sample, unsplit_sample, trial, rng)
+        if split.total >= unsplit_sample.total and not trial.forced:
+            return None
+        split = carried_over(problem, split, None if trial.forced else rng)
+    # Alone, a part pays for its free shares by its own size; in the mixture, by that of all rows.
+    shares = (
+        trial.membership * (len(split) - 1) * np.log2(whole.total_weight / unsplit.sizes[0]) / 2
+    )
+    gain = unsplit.total - split.total - shares
+    if len(split) == 1 or (gain <= 0 and not trial.forced):
+        return None
+    components = tuple(
+        Component(Part(trial.part.rows[c.part.rows], c.part.weights), c.model)
+        for c in split.components
+    )
+    return Split(float(gain), split.coder, components)
+
+
+def _from_start(
+    problem: Problem, unsplit: Mixture, trial: _Trial, rng: np.random.Generator
+) -> Mixture:
+    """Firm labels amplify a faint start; drawn labels then find what overlap saves."""
+    ways, drawing = trial.start.ways, trial.membership and not trial.forced
+    blank = unsplit.having([Component(_NO_ROWS, unsplit.components[0].model)] * ways)
+    doubts = None
+    if isinstance(trial.coder, CanPropose) and trial.start.kind == "proposal":
+        guess = rng.dirichlet(np.ones(ways), len(problem))
+        odds = trial.coder.propose(problem.whole(), guess).T
+        if drawing:
+            parts, doubts = drawn_parts(problem, odds, rng)
+        else:
+            parts = parts_by_label(problem, odds.argmax(axis=0), ways)
+    else:
+        worst = trial.start.kind == "worst"
+        order = np.argsort(-unsplit.costs(problem)[0]) if worst else rng.permutation(len(problem))
+        before = np.cumsum(problem.weights[order]) - problem.weights[order]
+        labels = np.zeros(len(problem), np.int64)
+        labels[order[:-1]] = before[:-1] < problem.total_weight / (10 if worst else 2)
+        parts = parts_by_label(problem, labels, ways)
+    first = refitted(problem, blank, parts, doubts)
+    first = first.tuned() if trial.tune else first
+    best = refined(problem, first, _ROUNDS, rng if doubts else None, trial.tune)
+    if drawing and not doubts and len(best) > 1:
+        best = refined(problem, best, _ROUNDS, rng, trial.tune)
+    return first if len(best) == 1 else best

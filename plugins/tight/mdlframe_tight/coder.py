@@ -1,0 +1,137 @@
+"""The `tight` compressor, prepared for one database."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from mdlframe.arrays import Floats, starts_of, take_runs
+from mdlframe.data.transactions import Transactions
+from mdlframe_tight.cover import ORDER_BITS, Code
+from mdlframe_tight.fitting import best_cover
+from mdlframe_tight.groups import find_groups, no_groups
+from mdlframe_tight.lengths import (
+    BITS,
+    PRIOR_BITS,
+    YES,
+    best_prior,
+    naming_bits,
+    prior_of,
+    rates_and_bits,
+)
+from mdlframe_tight.model import TightModel
+from mdlframe_tight.pricing import Tariff
+from mdlframe_tight.proposal import settled
+from mdlframe_tight.questions import Groups, Patterns
+
+_NO_PATTERNS = Patterns(np.zeros(1, np.int64), np.zeros(0, np.int32))
+_PATTERN_ITEMS = 2048
+
+
+@dataclass(frozen=True, eq=False)
+class TightCoder:
+    """`blank` is the tariff of a model that has seen no rows."""
+
+    code: Code
+    blank: Tariff
+    once: float
+    others: tuple["TightCoder", ...] = ()
+
+    def shared_bits(self) -> float:
+        return self.once
+
+    def alternatives(self) -> Sequence["TightCoder"]:
+        return self.others
+
+    def fit(self, part: Transactions) -> TightModel:
+        return self.refit(part, ())
+
+    def refit(self, part: Transactions, earlier: Sequence[TightModel]) -> TightModel:
+        rows, cover = best_cover(self.code, part, _joined([m.tariff.patterns for m in earlier]))
+        active = np.flatnonzero(cover.active)
+        patterns = Patterns(*take_runs(*cover.patterns, active))
+        tallies, pattern_rates = cover.pattern_tallies[active], np.empty(len(active))
+        rates_and_bits(self.code.pattern_prior, tallies, pattern_rates)
+        other_bits = tallies[:, BITS].sum() + cover.totals[ORDER_BITS]
+        other_bits += rows.rows * -math.log2(1 - 2.0**-self.blank.escape_bits)
+        if rows.sized:
+            other_bits += self.blank.size_bits[part.lengths] @ part.weights
+        model = TightModel(
+            part.items,
+            self.blank._replace(patterns=patterns, pattern_rates=pattern_rates),
+            np.concatenate([tallies[:, YES], cover.item_tallies[:, YES]]).astype(np.int64),
+            np.concatenate([cover.supports[active], rows.supports]),
+            naming_bits(patterns.starts, len(part.items)),
+            float(other_bits),
+            cover.item_tallies,
+            0.0,
+        )
+        return self._with_items_priced(model)
+
+    def _with_items_priced(self, model: TightModel) -> TightModel:
+        rates = np.empty(len(model.items))
+        bits = rates_and_bits(self.code.item_prior, model.item_tallies, rates)
+        return replace(
+            model,
+            tariff=model.tariff._replace(item_rates=rates),
+            data_bits=model.data_bits - model.item_bits + bits,
+            item_bits=bits,
+        )
+
+    def tuned(self, models: Sequence[TightModel]) -> tuple["TightCoder", Sequence[TightModel]]:
+        prior = best_prior(self.code.item_prior, np.concatenate([m.item_tallies for m in models]))
+        if prior == self.code.item_prior:
+            return self, models
+        coder = replace(self, code=self.code._replace(item_prior=prior))
+        return coder, [coder._with_items_priced(model) for model in models]
+
+    def propose(self, part: Transactions, start: Floats) -> Floats:
+        return settled(part, self.blank.sized, np.array(start, np.float64, order="C"))
+
+
+def _joined(pools: Sequence[Patterns]) -> Patterns:
+    if len(pools) < 2:
+        return pools[0] if pools else _NO_PATTERNS
+    lengths = np.concatenate([np.diff(pool.starts) for pool in pools])
+    return Patterns(starts_of(lengths), np.concatenate([pool.items for pool in pools]))
+
+
+def prepare(whole: Transactions) -> TightCoder:
+    """The plain code, with the sized code as its alternative where rows differ in size."""
+    plain = _coder(whole, *find_groups(whole), np.zeros(0))
+    if whole.lengths.min() == whole.lengths.max() or (whole.columns >= 0).all():
+        return plain
+    size_bits, regret = _size_code(whole)
+    return replace(plain, others=(_coder(whole, no_groups(len(whole.items)), regret, size_bits),))
+
+
+def _size_code(whole: Transactions) -> tuple[Floats, float]:
+    """The bits of each row size, and what learning them adds. The prior is 1 / (s + 1)(s + 2)."""
+    counts = np.bincount(whole.lengths, whole.weights, len(whole.items) + 1)
+    sizes = np.arange(len(counts))
+    prior, rows = 1 / ((sizes + 1) * (sizes + 2)), whole.total_weight
+    size_bits = np.log2((rows + 1) / (counts + prior))
+    seen = np.flatnonzero(counts)
+    nats = math.lgamma(rows + 1) - sum(
+        math.lgamma(counts[size] + prior[size]) - math.lgamma(prior[size]) for size in seen
+    )
+    return size_bits, float(nats / math.log(2) - counts @ size_bits)
+
+
+def _coder(whole: Transactions, groups: Groups, once: float, size_bits: Floats) -> TightCoder:
+    sized, rows, items = len(size_bits) > 0, whole.total_weight, len(whole.items)
+    mean_pairs = max(1.0, float(whole.lengths * (whole.lengths - 1) @ whole.weights) / rows)
+    # Bitsets take 8 bytes for each of these items and 64 rows; this keeps them near 128 MB.
+    pattern_items = min(items, _PATTERN_ITEMS, max(256, 2**30 // len(whole)))
+    pattern_prior = prior_of(sized, 0.5, 1.0 if sized else 0.5)
+    code = Code(groups, prior_of(sized, 0.5, 1.0), pattern_prior, pattern_items, mean_pairs)
+    # An escape alone takes more than the dearest row would with its items sent one by one.
+    running = np.concatenate(
+        [[0], np.cumsum(np.log2((rows + 1) / (whole.supports + 0.5))[whole.ids])]
+    )
+    escape_bits = math.log2(2 * rows + 2) + float(np.diff(running[whole.starts]).max())
+    blank = Tariff(
+        groups, sized, size_bits, mean_pairs, escape_bits, _NO_PATTERNS, *np.zeros((2, 0))
+    )
+    return TightCoder(code, blank, once + PRIOR_BITS + 1)

@@ -1,0 +1,86 @@
+"""A fitted `tight` model."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from mdlframe import runtime
+from mdlframe.arrays import Floats, Ints, Json
+from mdlframe.data.transactions import Transactions
+from mdlframe.protocols import Details, Pattern
+from mdlframe_tight.pricing import Tariff, price_rows
+
+_ROWS_PER_CALL = 1 << 15
+
+
+@dataclass(frozen=True, eq=False)
+class TightModel:
+    """`usages` and `supports` count the patterns, then the items.
+
+    `item_tallies` and `item_bits` let a coder price the items under another prior. They are not
+    saved.
+    """
+
+    items: tuple[str, ...]
+    tariff: Tariff
+    usages: Ints
+    supports: Ints
+    model_bits: float
+    data_bits: float
+    item_tallies: Floats
+    item_bits: float
+
+    def row_bits(self, data: Transactions) -> Floats:
+        # An unknown item is spelt out, and ended by a byte that UTF-8 never uses.
+        unknown = data.items[len(self.items) :]
+        names = np.array([8.0 * len(name.encode(errors="replace")) + 8 for name in unknown])
+        bits = np.empty(len(data))
+        for first in range(0, len(data), _ROWS_PER_CALL):
+            runtime.checkpoint()
+            block = bits[first : first + _ROWS_PER_CALL]
+            price_rows(self.tariff, data.starts[first:], data.ids, names, block)
+        return bits
+
+    def item_sets(self) -> list[list[int]]:
+        starts, items = (array.tolist() for array in self.tariff.patterns)
+        return [items[start:end] for start, end in zip(starts, starts[1:], strict=False)]
+
+    def patterns(self) -> list[Pattern]:
+        """The bits are those of a yes; in the sized code, at an exposure of one."""
+        item_sets = self.item_sets()
+        return [self._entry(item_sets, entry, 1) for entry in np.flatnonzero(self.usages).tolist()]
+
+    def cover(self, data: Transactions, row: int) -> list[Pattern]:
+        """The entries that get a yes. The rest of the row's bits go to noes, and to any escape."""
+        ids = data.row(row)[data.row(row) < len(self.items)]
+        regular = set(ids[np.unique(self.tariff.groups.leader[ids], return_index=True)[1]].tolist())
+        item_sets, unsent, cover = self.item_sets(), set(regular), []
+        pairs = len(regular) * (len(regular) - 1) / self.tariff.mean_pairs
+        for entry, items in enumerate(item_sets):
+            if regular.issuperset(items) and not unsent.isdisjoint(items):
+                unsent -= set(items)
+                cover.append(self._entry(item_sets, entry, pairs))
+        for sent, item in enumerate(sorted(unsent)):
+            cover.append(self._entry(item_sets, len(item_sets) + item, len(unsent) - sent))
+        return cover
+
+    def _entry(self, item_sets: list[list[int]], entry: int, exposure: float) -> Pattern:
+        tariff, item = self.tariff, entry - len(item_sets)
+        rate = tariff.pattern_rates[entry] if item < 0 else tariff.item_rates[item]
+        bits = -math.log2(-math.expm1(-rate * (exposure if tariff.sized else 1)))
+        if item >= 0 and tariff.groups.complete[item] and tariff.groups.follower[item] < 0:
+            bits = 0.0
+        names = tuple(self.items[i] for i in (item_sets[entry] if item < 0 else [item]))
+        return Pattern(names, int(self.usages[entry]), int(self.supports[entry]), bits)
+
+    def details(self) -> Details:
+        supports = self.supports[len(self.tariff.pattern_rates) :]
+        supports = supports[supports > 0]
+        standard = float((supports + 2) @ np.log2(supports.sum() / supports))
+        return Details({"standard": standard}, {"code": "sized" if self.tariff.sized else "plain"})
+
+    def to_json(self) -> Json:
+        from mdlframe_tight.saving import dump
+
+        return dump(self)

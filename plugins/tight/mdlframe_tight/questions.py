@@ -1,0 +1,80 @@
+"""The cover: which patterns are asked of a row, and which of its items they send.
+
+Each function works on one word, that is, on 64 rows at once.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from mdlframe.arrays import Flags, Ids, Ints, Words
+from mdlframe.bitsets import inner_kernel
+
+
+class Groups(NamedTuple):
+    """Items that exclude each other. A group goes by its first item, the most frequent.
+
+    `follower` is the next item of the group, or -1. A `complete` group has an item in every row,
+    so its last item is never asked.
+    """
+
+    leader: Ids
+    follower: Ids
+    complete: Flags
+
+
+class Patterns(NamedTuple):
+    """Pattern `p` holds `items[starts[p]:starts[p + 1]]`, rising."""
+
+    starts: Ints
+    items: Ids
+
+
+class Knowledge(NamedTuple):
+    """The rows in which each item is known to be present, and each group is decided."""
+
+    known: Words
+    decided: Words
+    leader: Ids
+
+
+@inner_kernel
+def asked_rows(state: Knowledge, patterns: Patterns, pattern: int, rows: np.uint64) -> np.uint64:
+    """Those of `rows` in which the pattern is still possible, and would tell something new."""
+    settled = rows
+    for cell in range(patterns.starts[pattern], patterns.starts[pattern + 1]):
+        item = patterns.items[cell]
+        rows &= state.known[item] | ~state.decided[state.leader[item]]
+        settled &= state.known[item]
+    return rows & ~settled
+
+
+@inner_kernel
+def send(state: Knowledge, patterns: Patterns, pattern: int, holders: np.uint64) -> None:
+    """In a row that holds the pattern its items are known afterwards, be it asked there or not."""
+    for cell in range(patterns.starts[pattern], patterns.starts[pattern + 1]):
+        item = patterns.items[cell]
+        state.known[item] |= holders
+        state.decided[state.leader[item]] |= holders
+
+
+@inner_kernel
+def forget(state: Knowledge, patterns: Patterns, pattern: int) -> None:
+    for cell in range(patterns.starts[pattern], patterns.starts[pattern + 1]):
+        item = patterns.items[cell]
+        state.known[item] = 0
+        state.decided[state.leader[item]] = 0
+
+
+@inner_kernel
+def holding_rows(present: Words, patterns: Patterns, pattern: int) -> np.uint64:
+    rows = ~np.uint64(0)
+    for cell in range(patterns.starts[pattern], patterns.starts[pattern + 1]):
+        rows &= present[patterns.items[cell]]
+    return rows
+
+
+@inner_kernel
+def pattern_exposure(size: int, mean_pairs: float) -> float:
+    """In the sized code, a row offers a pattern as many chances as it has pairs of items."""
+    return size * (size - 1) / mean_pairs
