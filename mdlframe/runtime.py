@@ -9,12 +9,16 @@ import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
-from dataclasses import dataclass, field, replace
-from typing import Any, Literal, TypeAlias, TypeVar
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypeVar
 
 from mdlframe.errors import InputError
+
+if TYPE_CHECKING:
+    from mdlframe.cluster import Cluster
 
 T = TypeVar("T")
 Listener: TypeAlias = Callable[[str, int, int | None], None]
@@ -28,10 +32,11 @@ class Stopped(BaseException):
 @dataclass(frozen=True)
 class _Run:
     executor: Executor | None = None
+    cluster: "Cluster | None" = None
     width: int = 1
     listener: Listener | None = None
     deadline: float | None = None
-    abandoned: threading.Event = field(default_factory=threading.Event)
+    abandoned: Callable[[], bool] = lambda: False
 
 
 _IDLE = _Run()
@@ -48,16 +53,43 @@ def _within(run: _Run) -> Iterator[None]:
 
 
 @contextmanager
-def running(jobs: int | None = None, listener: Listener | None = None) -> Iterator[None]:
-    """Run the block's parallel work on `jobs` threads, or on all cores."""
+def running(
+    jobs: int | None = None, listener: Listener | None = None, scheduler: Any = None
+) -> Iterator[None]:
+    """Run the block's parallel work on `jobs` threads, or on all cores.
+
+    With `scheduler`, the address of a Dask scheduler or a `distributed.Client`, it runs there.
+    """
     if jobs is not None and jobs < 1:
         raise InputError(f"the number of jobs must be at least 1, not {jobs}")
-    threads = jobs or os.cpu_count() or 1
+    if scheduler is not None:
+        with (
+            _connected(scheduler) as cluster,
+            _within(_Run(cluster=cluster, width=cluster.width(), listener=listener)),
+        ):
+            yield
+        return
+    threads = jobs or _cores()
     with (
         ThreadPoolExecutor(threads) as pool,
-        _within(_Run(pool if threads > 1 else None, threads, listener)),
+        _within(_Run(pool if threads > 1 else None, width=threads, listener=listener)),
     ):
         yield
+
+
+def _cores() -> int:
+    """The cores that this process may use: in a batch job, far fewer than the machine has."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _connected(scheduler: Any) -> AbstractContextManager["Cluster"]:
+    try:
+        from mdlframe.cluster import connected
+    except ModuleNotFoundError:
+        raise InputError(
+            "a scheduler needs Dask; install it with: pip install 'mdlframe[dask]'"
+        ) from None
+    return connected(scheduler)
 
 
 def width() -> int:
@@ -68,17 +100,23 @@ def width() -> int:
 def parallel_map(function: Callable[..., T], tasks: Iterable[Any], *shared: Any) -> list[T]:
     """`[function(*shared, task) for task in tasks]`, in parallel unless called from a task.
 
-    A cluster is sent each `shared` value only once, and needs a module-level `function`.
+    A task may run in another process, so it returns its result and changes nothing. A cluster is
+    sent a `shared` object once in a run; a list, dict, set or array, once in a call.
     """
     run, tasks = _current.get(), list(tasks)
+    if run.cluster is not None and len(tasks) > 1:
+        return run.cluster.map(function, tasks, shared)
     if run.executor is None or len(tasks) < 2:
         return [_checked(function, *shared, task) for task in tasks]
-    inner = _Run(deadline=run.deadline)
-    futures = [run.executor.submit(_in_thread, inner, function, (*shared, task)) for task in tasks]
+    ended = threading.Event()
+    futures = []
     try:
+        for task in tasks:
+            call = partial(function, *shared, task)
+            futures.append(run.executor.submit(as_task, call, ended.is_set, run.deadline))
         return [future.result() for future in futures]
     finally:
-        inner.abandoned.set()
+        ended.set()
 
 
 def _checked(function: Callable[..., T], *arguments: Any) -> T:
@@ -86,15 +124,16 @@ def _checked(function: Callable[..., T], *arguments: Any) -> T:
     return function(*arguments)
 
 
-def _in_thread(run: _Run, function: Callable[..., T], arguments: tuple[Any, ...]) -> T:
-    with _within(run):
-        return _checked(function, *arguments)
+def as_task(call: Callable[[], T], abandoned: Callable[[], bool], deadline: float | None) -> T:
+    """Make a call on a worker. Its checkpoints stop it once nobody waits for its result."""
+    with _within(_Run(deadline=deadline, abandoned=abandoned)):
+        return _checked(call)
 
 
 def checkpoint() -> None:
     """Call between kernel calls in a long loop, so that Ctrl-C and time limits are answered."""
     run = _current.get()
-    if run.abandoned.is_set() or (run.deadline is not None and time.monotonic() > run.deadline):
+    if run.abandoned() or (run.deadline is not None and time.monotonic() > run.deadline):
         raise Stopped
 
 
