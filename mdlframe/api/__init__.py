@@ -1,0 +1,1 @@
+"""The calls behind `import mdlframe` and the command line."""
