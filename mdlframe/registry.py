@@ -1,20 +1,42 @@
 """Finding plugins through entry points, and their records by name."""
 
 import logging
+import traceback
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from functools import cache
 from importlib.metadata import entry_points
+from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 import pluggy
 
 from mdlframe import hookspecs
-from mdlframe.errors import PluginError
+from mdlframe.errors import MdlframeError, PluginError
 from mdlframe.records import Compressor, Miner, Reader
 
 Record = TypeVar("Record", Compressor, Miner, Reader)
 
 log = logging.getLogger(__name__)
+
+
+@contextmanager
+def blaming_plugin(who: str) -> Iterator[None]:
+    """Turn an exception from a plugin's code into one line that says whose it is, and where."""
+    try:
+        yield
+    except (MdlframeError, MemoryError):
+        raise
+    except Exception as error:
+        frame = traceback.extract_tb(error.__traceback__)[-1]
+        raise PluginError(
+            f"{who} failed in {frame.name} ({Path(frame.filename).name}, line {frame.lineno}): "
+            f"{_one_line(error)}"
+        ) from error
+
+
+def _one_line(error: BaseException) -> str:
+    return f"{type(error).__name__}: {' '.join(str(error).split())}"
 
 
 class Catalogue(Generic[Record]):

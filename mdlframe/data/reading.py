@@ -1,10 +1,16 @@
 """What a reader is given, and what it hands back."""
 
-from collections.abc import Sequence
+import io
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from mdlframe.arrays import Json
+from mdlframe.errors import InputError
+
+LAYOUTS = ("basket", "table", "long", "one-hot")
 
 
 @dataclass(frozen=True)
@@ -12,7 +18,36 @@ class Source:
     """A file's name, without `.gz`, and its unpacked content."""
 
     name: str
-    content: bytes
+    content: bytes = field(repr=False)
+
+    @property
+    def suffix(self) -> str:
+        """Such as `.csv`, in lower case."""
+        return Path(self.name).suffix.lower()
+
+    def text(self, encoding: str | None = None) -> str:
+        """The content as text, every line ending in `\\n`. UTF-8 unless `encoding` names another."""
+        with self.open(encoding) as stream:
+            return stream.read()
+
+    @contextmanager
+    def open(self, encoding: str | None = None) -> Iterator[io.TextIOWrapper]:
+        """The same as a stream."""
+        way_out = "name its encoding with --encoding, such as cp1252, latin-1 or utf-16"
+        try:
+            stream = io.TextIOWrapper(io.BytesIO(self.content), encoding or "utf-8")
+        except LookupError:
+            raise InputError(f"the encoding {encoding!r} is unknown; {way_out}") from None
+        try:
+            if b"\0" in self.content and "\0" in self.content.decode(stream.encoding):
+                raise UnicodeError
+            if stream.read(1) != "\ufeff":
+                stream.seek(0)
+            yield stream
+        except UnicodeError:
+            raise InputError(
+                f"it is not {encoding or 'UTF-8'} text; if it is text at all, {way_out}"
+            ) from None
 
 
 @dataclass(frozen=True)
@@ -35,7 +70,8 @@ class Reading:
     """A dataset, with all that was learnt in reading it. `mdlframe.read` returns one.
 
     `labels` are the known classes, and `aside` holds the cells of other columns that were kept out
-    of the data on request. The engine fills in `reader`, `name` and `digest` (SHA-256).
+    of the data on request. The engine fills in `reader`, `name`, `digest` (SHA-256), `paths` and
+       `origin`, from which it can read the rows again under another schema.
     """
 
     dataset: Any
@@ -48,6 +84,11 @@ class Reading:
     reader: str = ""
     name: str = ""
     digest: str = ""
+    paths: tuple[Path, ...] = ()
+    origin: Any = field(default=None, repr=False, compare=False)
+
+    def __repr__(self) -> str:
+        return f"<Reading of {self.name or 'data'}: {self.layout}, {self.dataset!r}>"
 
     def __len__(self) -> int:
         return len(self.dataset)

@@ -9,14 +9,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mdlframe.arrays import Ids, Ints, starts_of, take_runs
+from mdlframe.data.runs import renumbered, tally
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Transactions:
     """Row `r` holds the items numbered `ids[starts[r]:starts[r + 1]]`, rising, `weights[r]` times.
 
-    A database numbers its items by falling support, ties by name, and its parts keep those numbers.
-    Items with the same number in `columns` are values of one table column; -1 means no column.
+    A database numbers its items by falling support, ties by name (numerals first, by value), and
+    its parts keep those numbers. Items with the same number in `columns` are values of one
+    table column; -1 means no column.
     """
 
     items: tuple[str, ...]
@@ -35,19 +37,31 @@ class Transactions:
         columns: NDArray[Any] | None = None,
     ) -> Self:
         """From (row, item) pairs in any order. A repeat counts once; an unused name is dropped."""
-        starts, ids = _sorted_rows(rows, ids, row_count)
-        supports = np.bincount(ids, minlength=len(names)).tolist()
-        used = (item for item, support in enumerate(supports) if support)
-        order = np.array(sorted(used, key=lambda i: (-supports[i], names[i])), np.int64)
-        numbers = np.zeros(len(names), np.int32)
-        numbers[order] = np.arange(len(order))
+        pairs = rows.astype(np.int64) << 32
+        pairs |= ids
+        pairs.sort()
+        starts = starts_of(tally(rows, row_count))
+        return cls.from_runs(starts, pairs.astype(np.int32), names, columns)
+
+    @classmethod
+    def from_runs(
+        cls, starts: Ints, ids: Ids, names: Sequence[str], columns: NDArray[Any] | None = None
+    ) -> Self:
+        """From each row's items in any order, with -1 for none. Otherwise as `from_pairs`."""
+        keys = [(0, len(n), n) if n.isascii() and n.isdigit() else (1, 0, n) for n in names]
+        by_name = np.argsort(sorted(range(len(names)), key=keys.__getitem__))
+        order, settled = np.arange(len(names)), False
+        while not settled:  # twice if dropping repeats has changed the supports
+            supports = tally(ids, len(order))
+            moved = np.lexsort((by_name[order], -supports))[: np.count_nonzero(supports)]
+            numbers = np.full(len(order) + 1, -1, np.int32)
+            numbers[moved] = np.arange(len(moved))
+            starts, ids = renumbered(starts, ids, numbers)
+            order, settled = order[moved], len(ids) == supports.sum()
         kept_columns = np.full(len(order), -1) if columns is None else columns[order]
-        return cls(
-            tuple(names[item] for item in order),
-            *_renumbered(starts, ids, numbers),
-            np.ones(row_count, np.int64),
-            kept_columns.astype(np.int32),
-        )
+        items = tuple(names[item] for item in order.tolist())
+        weights = np.ones(len(starts) - 1, np.int64)
+        return cls(items, starts, ids, weights, kept_columns.astype(np.int32))
 
     @classmethod
     def from_rows(cls, rows: Iterable[Iterable[str]]) -> Self:
@@ -75,8 +89,9 @@ class Transactions:
 
     @cached_property
     def supports(self) -> Ints:
-        merged = self.total_weight != len(self)
-        weights = np.repeat(self.weights, self.lengths) if merged else None
+        if (self.weights == 1).all():
+            return tally(self.ids, len(self.items))
+        weights = np.repeat(self.weights, self.lengths)
         return np.bincount(self.ids, weights, len(self.items)).astype(np.int64)
 
     def row(self, row: int) -> Ids:
@@ -133,7 +148,7 @@ class Transactions:
         numbers = np.array([number_of[name] for name in self.items], np.int32)
         columns = np.full(len(items), -1, np.int32)
         columns[numbers] = self.columns
-        starts, ids = _renumbered(self.starts, self.ids, numbers)
+        starts, ids = renumbered(self.starts, self.ids, numbers)
         return type(self)(items, starts, ids, self.weights, columns), unknown
 
 
@@ -142,18 +157,3 @@ def _run_starts(values: Ints) -> Ints:
     first = np.arange(len(values))
     first[1:] *= values[1:] != values[:-1]
     return np.maximum.accumulate(first)
-
-
-def _renumbered(starts: Ints, ids: Ids, numbers: Ids) -> tuple[Ints, Ids]:
-    rows = np.repeat(np.arange(len(starts) - 1, dtype=np.int32), np.diff(starts))
-    return _sorted_rows(rows, numbers[ids], len(starts) - 1)
-
-
-def _sorted_rows(rows: NDArray[Any], ids: NDArray[Any], row_count: int) -> tuple[Ints, Ids]:
-    pairs = rows.astype(np.int64) << 32
-    pairs |= ids
-    pairs.sort()
-    repeated = pairs[1:] == pairs[:-1]
-    if repeated.any():
-        pairs = pairs[np.concatenate([[True], ~repeated])]
-    return starts_of(np.bincount(pairs >> 32, minlength=row_count)), pairs.astype(np.int32)

@@ -1,0 +1,236 @@
+"""The one path from a sheet to transactions, by way of its layout."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from mdlframe.data import hints, lists, one_hot, order_lines, roles, table
+from mdlframe.data.assembly import Part, assemble
+from mdlframe.data.cells import Cells
+from mdlframe.data.columns import Column
+from mdlframe.data.labels import labels_of
+from mdlframe.data.numbers import numbers_in
+from mdlframe.data.reading import Reading
+from mdlframe.data.runs import tally
+from mdlframe.data.schema import Rule, Schema
+from mdlframe.data.sheet import Job, Sheet
+from mdlframe.data.spelling import folded, plain, unify
+from mdlframe.data.wording import counted, listed, quoted
+from mdlframe.errors import InputError
+
+
+@dataclass(frozen=True)
+class _Plan:
+    """The part that each column plays. `features` give items, by heading or as `column=value`."""
+
+    layout: str
+    ids: Sequence[Column]
+    item: Column | None = None
+    features: Sequence[Column] = ()
+
+
+def interpret(sheet: Sheet, job: Job) -> Reading:
+    options, saved = job.options, job.saved
+    label = None if options.label is None else sheet[options.label]
+    if label is None and saved and saved.label is not None:
+        label = sheet.find(saved.label)
+    aside = {name: sheet[name] for name in options.aside}
+    ids = [sheet[name] for name in options.id]
+    item = None if options.item is None else sheet[options.item]
+    ignored = [sheet[name] for name in options.ignore]
+    rest = sheet.without([*ids, *ignored, *aside.values(), *filter(None, [label, item])])
+    plan = (saved and _saved_plan(sheet, rest, ids, item, saved, job)) or _plan(
+        rest, ids, item, job
+    )
+    used = {*plan.ids, *plan.features, plan.item, label}
+
+    baskets, row_ids = sheet.baskets, sheet.row_ids
+    if plan.layout == "long" and plan.item:
+        orders = order_lines.gather(plan.ids, plan.item, job)
+        baskets, row_ids = orders.baskets, orders.ids
+        label = label and order_lines.per_order(label, orders, job)
+        aside = {name: order_lines.per_order(column, orders, job) for name, column in aside.items()}
+    elif plan.ids:
+        parts = ([plain(text) for text in column.texts()] for column in plan.ids)
+        row_ids = list(map(" / ".join, zip(*parts, strict=True)))
+    if plan.layout == "one-hot" and baskets is None:
+        baskets = one_hot.baskets(replace(sheet, columns=plan.features), job)
+    elif plan.layout == "basket" and plan.item:
+        baskets = lists.split(plan.item, lists.mark_in(plan.item) or _any_mark(plan.item))
+
+    rules, parts_, items = _items(plan, baskets, job)
+    dataset = assemble(parts_, sheet.size if baskets is None else len(baskets))
+    if not dataset.items and not saved:
+        raise InputError("it has no items: every cell is empty, zero or left out")
+    if empty := int(np.count_nonzero(dataset.lengths == 0)):
+        job.notices.append(f"Kept {counted(empty, 'row')} with no items.")
+    schema = Schema(
+        plan.layout,
+        job.separator,
+        bool(sheet.header),
+        list(sheet.names),
+        [column.name for column in plan.ids],
+        plan.item and plan.item.name,
+        label and label.name,
+        [column.name for column in sheet.columns if column not in used],
+        rules,
+        items,
+    )
+    return Reading(
+        dataset,
+        plan.layout,
+        job.notices,
+        (saved or schema).to_json(),
+        row_ids,
+        label and labels_of(label, job.notices),
+        {name: column.texts() for name, column in aside.items()},
+    )
+
+
+def _any_mark(column: Column) -> str:
+    return max(",;|", key="".join(column.examples()).count)
+
+
+def _items(
+    plan: _Plan, baskets: Cells | None, job: Job
+) -> tuple[list[Rule], list[Part], list[str]]:
+    saved, rules, parts, names = job.saved, [], [], list[str]()
+    if plan.layout != "one-hot" and saved:
+        pairs = zip(plan.features, saved.rules, strict=False)
+        parts = [table.follow(column, rule, job) for column, rule in pairs]
+    elif plan.layout != "one-hot":
+        for rule, part in table.learn(plan.features, job):
+            rules.append(rule)
+            parts.append(part)
+    if baskets is not None:
+        counts = tally(baskets.codes, len(baskets.texts))
+        names, ids = unify(baskets.texts, counts, saved.items if saved else (), job.notices)
+        parts.append(Part(names, ids, baskets.codes, baskets.starts))
+    return rules, parts, names
+
+
+def _plan(rest: Sheet, ids: Sequence[Column], item: Column | None, job: Job) -> _Plan:
+    layout = job.options.layout
+    if item and layout in ("table", "one-hot"):
+        raise InputError(f"--item names the items of order lines; it has no use in a {layout} file")
+    if rest.baskets is not None and layout not in (None, "basket", rest.layout):
+        raise InputError(f"it holds baskets, which cannot be read with --layout {layout}")
+    if item and not ids and layout != "long" and lists.mark_in(item):
+        _report_unused(rest.columns, "beside the items", job)
+        return _Plan("basket", ids, item)
+    reasons = {column: _unfit(column, rest) for column in rest.columns}
+    features = [column for column in rest.columns if not reasons[column]]
+    ticks = layout is None and rest.baskets is None and not item and _ticks(features)
+    if rest.baskets is None and not ticks and layout in (None, "long"):
+        found = order_lines.recognise(rest.columns, ids, item, layout == "long", job)
+        if found:
+            _report_unused(rest.without([*found[0], found[1]]).columns, "of the order lines", job)
+            return _Plan("long", *found)
+    if ticks or layout == "one-hot":
+        reasons |= {column: roles.ID for column in features if _names_rows(column)}
+        reasons |= {column: None for column, reason in reasons.items() if reason == roles.EMPTY}
+        features, layout = [column for column in rest.columns if not reasons[column]], "one-hot"
+    ids = _report_unfit(reasons, ids, job)
+    if rest.baskets is not None:
+        return _Plan(rest.layout, ids, None, features)
+    if not features:
+        why = "; ".join(f"{quoted(c.name)} is {reason}" for c, reason in list(reasons.items())[:8])
+        raise InputError(f"no column is left to give items{': ' if why else ''}{why}")
+    if len(features) == 1 and layout in (None, "basket") and lists.mark_in(features[0]):
+        job.notices.append(f"Read the cells of {quoted(features[0].name)} as baskets.")
+        return _Plan("basket", ids, features[0])
+    return _Plan("one-hot" if layout == "one-hot" else "table", ids, None, features)
+
+
+def _unfit(column: Column, sheet: Sheet) -> str | None:
+    if sheet.baskets is not None and column.distinct <= sheet.baskets.width:
+        sizes = sheet.baskets.filled_lengths()
+        if (numbers_in(column.values)[column.codes] == sizes).all():
+            return "the number of items"
+    unnamed = sheet.headings.get(column.name) == "" or (
+        sheet.baskets is not None and not sheet.header
+    )
+    reason = roles.unfit(column, unnamed)
+    return None if reason in (roles.ID, roles.TEXT) and lists.mark_in(column) else reason
+
+
+def _names_rows(column: Column) -> bool:
+    """Beside one-hot columns, a few different names are enough to make an id."""
+    unique = column.distinct == column.size > 2
+    return unique and all(hints.look(text) in ("word", "code") for text in column.examples())
+
+
+def _ticks(features: Sequence[Column]) -> bool:
+    others = [column for column in features if not _names_rows(column)]
+    return len(features) - len(others) <= 1 and one_hot.fits(others)
+
+
+def _report_unused(columns: Sequence[Column], where: str, job: Job) -> None:
+    if columns:
+        names = listed([column.name for column in columns], 20)
+        job.notices.append(f"Left out the other columns {where}: {names}.")
+
+
+def _report_unfit(
+    reasons: dict[Column, str | None], ids: Sequence[Column], job: Job
+) -> Sequence[Column]:
+    """Say which columns are left out. Unless `ids` are given, the best id labels the rows."""
+    found = [
+        c for c, reason in reasons.items() if reason == roles.ID and c.distinct >= 0.9 * c.size
+    ]
+    if found and not ids:
+        ids = [max(found, key=lambda column: (hints.names_id(column.name), column.distinct))]
+        job.notices.append(f"Column {quoted(ids[0].name)} is an id: it labels the rows.")
+    for reason in dict.fromkeys(filter(None, reasons.values())):
+        if names := [c.name for c, why in reasons.items() if why == reason and c not in ids]:
+            job.notices.append(f"Left out as {reason}: {listed(names, 20)}.")
+    return ids
+
+
+def _saved_plan(
+    sheet: Sheet, rest: Sheet, ids: Sequence[Column], item: Column | None, saved: Schema, job: Job
+) -> _Plan | None:
+    """The saved plan for these columns, or None if they hold the same items in another layout."""
+    ids = ids or [column for name in saved.id if (column := sheet.find(name))]
+    left_out = [column for name in saved.left_out if (column := sheet.find(name))]
+    rest = rest.without([*ids, *left_out])
+    if saved.rules:
+        if lacking := [rule.name for rule in saved.rules if not sheet.find(rule.name)]:
+            raise InputError(
+                f"it lacks {counted(len(lacking), 'column')} that the model uses: "
+                f"{listed(lacking)}; add each, with empty cells if its values are unknown"
+            )
+        features = [sheet[rule.name] for rule in saved.rules]
+        _report_unused(rest.without(features).columns, "that the model does not know", job)
+        return _Plan(saved.layout, ids, None, features)
+    if sheet.baskets is not None:
+        _report_unused(rest.columns, "that the model does not know", job)
+        return _Plan(sheet.layout, ids)
+    if job.options.layout in (None, saved.layout):
+        item = item or (None if saved.item is None else sheet.find(saved.item))
+        if item and (saved.layout == "basket" or job.options.id or len(ids) == len(saved.id)):
+            return _Plan(saved.layout, ids, item)
+        known = set(map(folded, saved.items))
+        if any(folded(column.name) in known for column in rest.columns):
+            return _saved_one_hot(rest, ids, saved, job)
+    if saved.layout == "long" and not (job.options.id or job.options.layout):
+        lacking = [name for name in [*saved.id, saved.item or ""] if not sheet.find(name)]
+        raise InputError(f"it lacks {listed(lacking)}; name its columns with --id and --item")
+    plan = _plan(rest, ids, item, job)
+    if plan.layout == "table":
+        raise InputError(
+            f"it reads as a table, but the model was fitted to {saved.layout} rows; "
+            "name its layout with --layout"
+        )
+    return plan
+
+
+def _saved_one_hot(rest: Sheet, ids: Sequence[Column], saved: Schema, job: Job) -> _Plan:
+    known = set(map(folded, [*saved.items, *saved.names]))
+    new = [column for column in rest.columns if folded(column.name) not in known]
+    unfit = [column for column in new if not one_hot.fits([column, column])]
+    _report_unused(unfit, "that the model does not know", job)
+    if saved.layout == "one-hot" and (absent := [n for n in saved.items if not rest.find(n)]):
+        job.notices.append(f"No row holds the items that have no column here: {listed(absent)}.")
+    return _Plan("one-hot", ids, None, rest.without(unfit).columns)
