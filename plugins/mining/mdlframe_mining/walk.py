@@ -11,7 +11,7 @@ from mdlframe.data.transactions import Transactions
 from mdlframe.records import Itemsets
 from mdlframe_mining.families import Families, Query, listed, no_families, set_count
 from mdlframe_mining.narrow import OUTER_WORDS, no_narrow
-from mdlframe_mining.wide import Rows, at_root, walk
+from mdlframe_mining.wide import at_root, room_for, walk
 
 STEP_WORK = 1 << 20  # nodes copied between checkpoints: some milliseconds
 SPARE_NODES = 1 << 13
@@ -40,16 +40,15 @@ def _steps(data: Transactions, query: Query) -> Iterator[Families]:
     """Walk all the frequent sets, pausing whenever the log is full or a step's work is done."""
     if query.min_support < 1:
         raise ValueError(f"the minimum support must be at least 1, not {query.min_support}")
-    rows = Rows(data.starts, data.ids, data.weights)
-    wide, narrow = at_root(rows, len(data.items)), no_narrow(2 * len(data) + SPARE_NODES)
+    wide, narrow = at_root(data), no_narrow(2 * len(data) + SPARE_NODES)
     families = no_families(int(data.lengths.max()))
-    while not walk(rows, wide, narrow, families, query, STEP_WORK):
+    while not walk(wide, narrow, families, query, STEP_WORK):
         yield families
         runtime.checkpoint()
         wanted, nodes = wide.state[0], narrow.state[0]["wanted_nodes"]
         wide = wide._replace(
             branches=_grown(wide.branches, wanted["wanted_branches"]),
-            occurrences=_grown(wide.occurrences, wanted["wanted_occurrences"]),
+            cells=_grown(wide.cells, wanted["wanted_cells"]),
         )
         narrow = narrow._replace(
             nodes=_grown(narrow.nodes, nodes), outer=_grown(narrow.outer, nodes * OUTER_WORDS)
@@ -60,6 +59,6 @@ def _steps(data: Transactions, query: Query) -> Iterator[Families]:
 def _grown(array: NDArray[Any], wanted: int) -> NDArray[Any]:
     if wanted <= len(array):
         return array
-    grown = np.empty(3 * wanted, array.dtype)
+    grown = room_for(wanted, array.dtype)
     grown[: len(array)] = array
     return grown
