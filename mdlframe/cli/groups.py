@@ -88,7 +88,7 @@ class Input:
         from mdlframe.data import read_labels
 
         labels = read_labels(self.label_file, encoding=self.encoding, rows=len(reading))
-        return dataclasses.replace(reading, labels=labels)
+        return dataclasses.replace(reading, labels=labels, paths=(*reading.paths, self.label_file))
 
 
 @dataclass(frozen=True)

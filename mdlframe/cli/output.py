@@ -120,9 +120,7 @@ class Output:
         if self.view is not None and self.view < 1:
             raise InputError(f"--view needs at least one group, not {self.view}")
         if self.folder is not None:
-            check_targets(
-                (self.folder / name for name in RESULT_FILES), getattr(reading, "paths", ())
-            )
+            check_targets((self.folder / name for name in RESULT_FILES), reading.paths)
         if columns := self.map_columns():
             from mdlframe.report.maps import positions
 
