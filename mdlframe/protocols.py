@@ -7,9 +7,22 @@ changed once made, are used from several threads at once, and are pickled to rea
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, Protocol, Self, runtime_checkable
+from functools import cache
+from typing import Any, NamedTuple, Protocol, Self, TypeGuard, TypeVar, runtime_checkable
 
 from mdlframe.arrays import Floats, Ints, Json
+
+Ability = TypeVar("Ability")
+
+
+@cache
+def _offers(kind: type, ability: type) -> bool:
+    return issubclass(kind, ability)
+
+
+def offers(thing: object, ability: Callable[..., Ability]) -> TypeGuard[Ability]:
+    """`isinstance` for the abilities below, whose own check is too slow for a loop."""
+    return _offers(type(thing), ability)  # type: ignore[arg-type]
 
 
 class Dataset(Protocol):

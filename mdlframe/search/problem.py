@@ -9,7 +9,7 @@ import numpy as np
 
 from mdlframe.arrays import Floats, Ints
 from mdlframe.errors import PluginError
-from mdlframe.protocols import CanRefit, Coder, Dataset, HasDistinct, HasSharedBits, Model
+from mdlframe.protocols import CanRefit, Coder, Dataset, HasDistinct, HasSharedBits, Model, offers
 from mdlframe.records import Compressor
 from mdlframe.search.solution import Bits, membership_bits
 
@@ -59,7 +59,7 @@ class Problem:
         return self.rows.take(np.repeat(rows, weights))
 
     def fit(self, coder: Coder, part: Any, earlier: Sequence[Model] = ()) -> Model:
-        warm = earlier and isinstance(coder, CanRefit)
+        warm = earlier and offers(coder, CanRefit)
         model: Model = coder.refit(part, earlier) if warm else coder.fit(part)  # type: ignore[attr-defined]
         if not (0 <= model.model_bits < math.inf and 0 <= model.data_bits < math.inf):
             raise PluginError(
@@ -91,7 +91,7 @@ def row_bits(model: Model, data: Dataset, compressor: str) -> Floats:
 
 def size_of(coder: Coder, models: Sequence[Model], sizes: Ints, membership: bool) -> Bits:
     """The size of a database split into parts with these models and numbers of rows."""
-    shared = coder.shared_bits() if isinstance(coder, HasSharedBits) else 0.0
+    shared = coder.shared_bits() if offers(coder, HasSharedBits) else 0.0
     return Bits(
         shared + math.fsum(model.model_bits for model in models),
         math.fsum(model.data_bits for model in models),

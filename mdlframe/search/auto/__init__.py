@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from mdlframe import runtime
-from mdlframe.protocols import Coder, HasAlternatives
+from mdlframe.protocols import Coder, HasAlternatives, offers
 from mdlframe.search.auto.forcing import exactly, without_unclaimed
 from mdlframe.search.auto.growing import grown, settled, under
 from mdlframe.search.auto.merging import coarser
@@ -24,7 +24,9 @@ from mdlframe.search.auto.splitting import carried_over, sample_of
 from mdlframe.search.problem import Problem
 from mdlframe.search.solution import Bits, Merge, Settings, Solution
 
-_REPEATS_WORTH_A_CHECK = 1.25
+_CLOSE = 1.05
+_REPEATS_WORTH_A_CHECK = 1.1
+_LIKELY_REPEATS = 8
 
 
 @dataclass
@@ -42,7 +44,7 @@ def search(problem: Problem, coder: Coder, settings: Settings) -> Solution:
     rng = np.random.default_rng(settings.seed)
     runtime.progress("Compressing the whole database")
     sample = sample_of(problem, rng)
-    coders = [coder, *(coder.alternatives() if isinstance(coder, HasAlternatives) else ())]
+    coders = [coder, *(coder.alternatives() if offers(coder, HasAlternatives) else ())]
     singles = runtime.parallel_map(_single, [(c, settings.membership) for c in coders], sample)
     start = smallest(*singles)
     single = start if sample is problem else carried_over(problem, start, None).tuned()
@@ -100,27 +102,34 @@ def _find(
         _descend(found, single)
     else:
         _choose_k(found, single, settings, rng)
-    if _rests_on_repeats(problem, found.mixture, rng):
+    if _rests_on_repeats(problem, found.mixture, single, rng):
         found.notices.append(
             "The split only reflects how often whole rows are repeated: "
-            "with each distinct row counted once, it saves nothing."
+            "without the repeats, it saves nothing."
         )
 
 
 def _grown_under_best_code(
     problem: Problem, singles: list[Mixture], max_k: int, rng: np.random.Generator
 ) -> Iterator[Mixture]:
-    """Grow under the code that is best for one component; go on under any that then beats it."""
-    first = mixture = smallest(*singles)
-    for mixture in grown(problem, first, max_k, rng):
-        yield mixture
-    parts = [component.part for component in mixture.components]
-    for single in singles:
-        if single is not first and len(mixture) > 1:
-            other = under(problem, single.coder, parts, mixture.membership, mixture.doubts)
-            if other.total < mixture.total:
+    """Grow under the code that is best for one component, then give each other code its turn.
+
+    It goes on from the same parts if it beats their total or, if there is only one, comes close.
+    """
+    first = best = smallest(*singles)
+    for best in grown(problem, first, max_k, rng):
+        yield best
+    parts = [component.part for component in best.components]
+    for other in singles:
+        if other is first:
+            continue
+        if len(best) > 1:
+            other = under(problem, other.coder, parts, best.membership, best.doubts)
+            if other.total < best.total:
                 yield (other := settled(problem, other, rng))
                 yield from grown(problem, other, max_k, rng)
+        elif other.total - other.bits.model < _CLOSE * best.total:
+            yield from grown(problem, other, max_k, rng)
 
 
 def _descend(found: _Found, single: Mixture) -> list[Mixture]:
@@ -158,11 +167,18 @@ def _choose_k(found: _Found, single: Mixture, settings: Settings, rng: np.random
         found.notices.append(f"--max-k decided: the search stopped at {k} components.")
 
 
-def _rests_on_repeats(problem: Problem, mixture: Mixture, rng: np.random.Generator) -> bool:
-    """Whether the split stops paying once every row is counted only once."""
-    if len(mixture) == 1 or problem.total_weight < _REPEATS_WORTH_A_CHECK * len(problem):
+def _rests_on_repeats(
+    problem: Problem, mixture: Mixture, single: Mixture, rng: np.random.Generator
+) -> bool:
+    """Whether the split stops paying without the repeats that one component cannot explain."""
+    if len(mixture) == 1 or problem.total_weight == len(problem):
         return False
-    once = sample_of(replace(problem, weights=np.ones_like(problem.weights)), rng)
-    whole = Component(everything(once), fit(once, (mixture.coder, everything(once), ())))
-    split = carried_over(once, mixture, rng).tuned()
-    return split.total >= mixture.having([whole]).tuned().total or len(split) == 1
+    expected = problem.total_weight * np.exp2(-single.costs(problem)[0], dtype=np.float64)
+    allowed = 1 + (_LIKELY_REPEATS * expected).astype(np.int64) * (problem.weights.min() == 1)
+    thinned = replace(problem, weights=np.minimum(problem.weights, allowed))
+    if problem.total_weight < _REPEATS_WORTH_A_CHECK * thinned.total_weight:
+        return False
+    thinned = sample_of(thinned, rng)
+    whole = under(thinned, mixture.coder, [everything(thinned)], mixture.membership)
+    split = carried_over(thinned, mixture, rng).tuned()
+    return len(split) == 1 or split.total >= whole.total

@@ -1,11 +1,13 @@
 """The main loop: split, reassign and dissolve, while the total falls."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from mdlframe import runtime
-from mdlframe.protocols import CanPropose, Coder, Model
+from mdlframe.arrays import Flags, Ints
+from mdlframe.protocols import CanPropose, Coder, Model, offers
 from mdlframe.search.auto.merging import dissolved
 from mdlframe.search.auto.mixture import (
     Component,
@@ -24,7 +26,9 @@ from mdlframe.search.auto.splitting import TWO_WAYS, Split, Start, best_splits
 from mdlframe.search.problem import Problem
 
 _ROUNDS = 8
-_MANY_WAYS = (Start("proposal", 3), Start("proposal", 5), Start("proposal", 9))
+# Two parts may lose where more would win. With few rows, trying that everywhere costs little.
+_MANY_WAYS = (Start("proposal", 3), Start("proposal", 5), Start("proposal", 9), Start("apart", 64))
+_FEW_ROWS = 2000
 _MOVED_SHARE = 0.2
 _OVERLAP_BITS_A_ROW = 0.05
 
@@ -32,13 +36,13 @@ _OVERLAP_BITS_A_ROW = 0.05
 def grown(
     problem: Problem, mixture: Mixture, max_k: int, rng: np.random.Generator
 ) -> Iterator[Mixture]:
-    """Each mixture that is smaller than the one before."""
-    unsplittable: list[Part] = []
+    """Each mixture that is smaller than the one before. A move is made when earlier ones fail."""
+    in_two, in_many = _Splitter(TWO_WAYS), _Splitter(_MANY_WAYS)
     while True:
-        runtime.progress(
-            f"Splitting {len(mixture)} components" if len(mixture) > 1 else "Splitting"
-        )
-        better = _split_once(problem, mixture, max_k, unsplittable, rng)
+        runtime.progress(f"Splitting: {len(mixture)} so far")
+        better = in_two.split(problem, mixture, max_k, rng)
+        if better.total >= mixture.total and (len(mixture) == 1 or len(problem) <= _FEW_ROWS):
+            better = in_many.split(problem, mixture, max_k, rng)
         if better.total >= mixture.total:
             better = dissolved(problem, mixture, rng)
         if better.total >= mixture.total:
@@ -46,37 +50,36 @@ def grown(
         yield (mixture := better)
 
 
-def _split_once(
-    problem: Problem,
-    mixture: Mixture,
-    max_k: int,
-    unsplittable: list[Part],
-    rng: np.random.Generator,
-) -> Mixture:
-    room = max_k - len(mixture)
-    tried = _already_tried(problem, mixture, unsplittable)
-    candidates = [index for index in range(len(mixture)) if room and not tried[index]]
-    splits = best_splits(problem, mixture, candidates, TWO_WAYS, rng)
-    if len(mixture) == 1 and not splits:  # two parts may lose where more would win
-        starts = [start for start in _MANY_WAYS if start.ways <= max_k]
-        splits = best_splits(problem, mixture, candidates, starts, rng)
-    unsplittable += [mixture.components[i].part for i in candidates if i not in splits]
-    if not splits:
-        return mixture
-    best = sorted(splits, key=lambda index: -splits[index].gain)[:room]
-    return settled(problem, with_splits(mixture, {index: splits[index] for index in best}), rng)
+@dataclass
+class _Splitter:
+    """Splits from some starts, and remembers the rows of components that would not."""
+
+    starts: Sequence[Start]
+    unsplittable: list[Ints] = field(default_factory=list)
+
+    def split(
+        self, problem: Problem, mixture: Mixture, max_k: int, rng: np.random.Generator
+    ) -> Mixture:
+        room = max_k - len(mixture)
+        labels = mixture.costs(problem).argmin(axis=0)
+        tried = _already_tried(labels, len(mixture), self.unsplittable)
+        candidates = [index for index in range(len(mixture)) if room and not tried[index]]
+        splits = best_splits(problem, mixture, candidates, self.starts, rng)
+        self.unsplittable += [np.flatnonzero(labels == i) for i in candidates if i not in splits]
+        chosen = {}
+        for index in sorted(splits, key=lambda index: -splits[index].gain):
+            if len(splits[index].components) - 1 <= room:
+                chosen[index], room = splits[index], room - len(splits[index].components) + 1
+        return settled(problem, with_splits(mixture, chosen), rng) if chosen else mixture
 
 
-def _already_tried(problem: Problem, mixture: Mixture, unsplittable: list[Part]) -> list[bool]:
+def _already_tried(labels: Ints, k: int, unsplittable: list[Ints]) -> Flags:
     """Whether each component has much the same rows as one that would not split."""
-    labels = np.zeros(len(problem), np.int64)
-    for index, component in enumerate(mixture.components):
-        labels[component.part.rows] = index
-    counts, tried = np.bincount(labels, minlength=len(mixture)), np.zeros(len(mixture), np.bool_)
-    for part in unsplittable:
-        kept = np.bincount(labels[part.rows], minlength=len(mixture))
-        tried |= kept >= (1 - _MOVED_SHARE) * np.maximum(counts, len(part.rows))
-    return list(tried)
+    counts, tried = np.bincount(labels, minlength=k), np.zeros(k, np.bool_)
+    for rows in unsplittable:
+        kept = np.bincount(labels[rows], minlength=k)
+        tried |= kept >= (1 - _MOVED_SHARE) * np.maximum(counts, len(rows))
+    return tried
 
 
 def with_splits(mixture: Mixture, splits: dict[int, Split]) -> Mixture:
@@ -92,7 +95,7 @@ def settled(problem: Problem, mixture: Mixture, rng: np.random.Generator) -> Mix
     mixture = mixture.tuned()
     best = smallest(mixture, reassigned(problem, mixture, rng).tuned())
     coder = best.coder
-    if isinstance(coder, CanPropose) and best.refund > _OVERLAP_BITS_A_ROW * problem.total_weight:
+    if offers(coder, CanPropose) and best.refund > _OVERLAP_BITS_A_ROW * problem.total_weight:
         odds = coder.propose(problem.whole(), probabilities(best.costs(problem)).T).T
         best = smallest(best, refitted(problem, best, *drawn_parts(problem, odds, rng)).tuned())
     return refined(problem, best, _ROUNDS - 1, rng)

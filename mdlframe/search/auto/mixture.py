@@ -4,6 +4,7 @@ Components may overlap. A row's label is then drawn from its probabilities, and 
 draw are refunded (bits-back coding), so that no bits go to a distinction that the data leaves open.
 """
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -14,13 +15,15 @@ from numpy.typing import NDArray
 
 from mdlframe import runtime
 from mdlframe.arrays import Ints
-from mdlframe.protocols import CanTune, Coder, Model
+from mdlframe.protocols import CanTune, Coder, Model, offers
 from mdlframe.search.problem import Problem, size_of
 from mdlframe.search.solution import Bits, share_bits
 
 Matrix = NDArray[np.floating[Any]]  # a line for each component, a column for each row
 
 _CERTAIN = 1 - 1e-3
+_NEGLIGIBLE = 1e-4
+_ROUNDS_OF_HOPE = 4
 
 
 class Part(NamedTuple):
@@ -91,7 +94,7 @@ class Mixture:
         return Mixture(self.coder, tuple(components), self.membership)
 
     def tuned(self) -> "Mixture":
-        if not isinstance(self.coder, CanTune):
+        if not offers(self.coder, CanTune):
             return self
         coder, models = self.coder.tuned(self.models)
         if coder is self.coder:
@@ -200,16 +203,22 @@ def refined(
     rounds: int,
     rng: np.random.Generator | None,
     tune: bool = True,
+    to_beat: float = math.inf,
 ) -> Mixture:
-    """The best of the start and up to `rounds` reassignments. Two without gain end it."""
-    best, idle = mixture, 0
+    """The best of the start and up to `rounds` reassignments.
+
+    Two rounds with next to no gain end it, as do gains that slow down far short of `to_beat`.
+    """
+    best, idle, gain = mixture, 0, 0.0
     for _ in range(rounds):
         earlier, mixture = mixture, reassigned(problem, mixture, rng)
         unchanged = mixture.components == earlier.components
         mixture = mixture.tuned() if tune else mixture
-        idle = 0 if mixture.total < best.total - noise(mixture) / 4 else idle + 1
+        earlier_gain, gain = gain, best.total - mixture.total
         best = smallest(best, mixture)
-        if idle == 2 or unchanged or len(mixture) == 1:
+        idle = idle + 1 if gain <= _NEGLIGIBLE * best.total + noise(best) / 4 else 0
+        hopeless = gain < earlier_gain and best.total - _ROUNDS_OF_HOPE * max(gain, 0) > to_beat
+        if idle == 2 or unchanged or hopeless or len(mixture) == 1:
             break
     return best
 

@@ -1,12 +1,13 @@
 """Trying to split components, each as a small problem of its own."""
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from mdlframe import runtime
-from mdlframe.protocols import CanPropose, Coder, Model
+from mdlframe.protocols import CanPropose, Coder, Model, offers
 from mdlframe.search.auto.mixture import (
     Component,
     Mixture,
@@ -23,11 +24,15 @@ from mdlframe.search.problem import Problem
 
 SAMPLE_ROWS = 16_384
 _ROUNDS = 12
+_DRAWN_ROUNDS = 1
 _NO_ROWS = Part(np.zeros(0, np.int64), np.zeros(0, np.int64))
 
 
 class Start(NamedTuple):
-    """`proposal` asks the coder for `ways` parts; `worst` and `half` make two."""
+    """`proposal` asks the coder for `ways` parts; `worst` and `half` make two.
+
+    `apart` gives each distinct row a part of its own, if there are at most `ways` of them.
+    """
 
     kind: str
     ways: int = 2
@@ -64,13 +69,13 @@ def best_splits(
     forced: bool = False,
 ) -> dict[int, Split]:
     """For each candidate component the best split that pays or, if `forced`, that loses least."""
-    if not isinstance(mixture.coder, CanPropose):
+    if not offers(mixture.coder, CanPropose):
         starts = [start for start in starts if start.kind != "proposal"]
     owners, trials = [], []
     for index in sorted(candidates, key=lambda index: -len(mixture.components[index].part.rows)):
         component = mixture.components[index]
         for start in starts:
-            if len(component.part.rows) >= start.ways:
+            if _suits(start, component):
                 settings = mixture.membership, len(mixture) == 1, start, forced
                 seed = int(rng.integers(2**63))
                 trials.append(
@@ -82,6 +87,13 @@ def best_splits(
         if split and (index not in best or split.gain > best[index].gain):
             best[index] = split
     return best
+
+
+def _suits(start: Start, component: Component) -> bool:
+    distinct = len(component.part.rows)
+    if start.kind == "apart":
+        return 2 < distinct <= min(start.ways, component.size // 2)
+    return distinct >= start.ways
 
 
 def sample_of(problem: Problem, rng: np.random.Generator) -> Problem:
@@ -132,16 +144,18 @@ def _from_start(
     problem: Problem, unsplit: Mixture, trial: _Trial, rng: np.random.Generator
 ) -> Mixture:
     """Firm labels amplify a faint start; drawn labels then find what overlap saves."""
-    ways, drawing = trial.start.ways, trial.membership and not trial.forced
+    ways, drawing = min(trial.start.ways, len(problem)), trial.membership and not trial.forced
     blank = unsplit.having([Component(_NO_ROWS, unsplit.components[0].model)] * ways)
     doubts = None
-    if isinstance(trial.coder, CanPropose) and trial.start.kind == "proposal":
+    if offers(trial.coder, CanPropose) and trial.start.kind == "proposal":
         guess = rng.dirichlet(np.ones(ways), len(problem))
         odds = trial.coder.propose(problem.whole(), guess).T
         if drawing:
             parts, doubts = drawn_parts(problem, odds, rng)
         else:
             parts = parts_by_label(problem, odds.argmax(axis=0), ways)
+    elif trial.start.kind == "apart":
+        parts = parts_by_label(problem, np.arange(ways), ways)
     else:
         worst = trial.start.kind == "worst"
         order = np.argsort(-unsplit.costs(problem)[0]) if worst else rng.permutation(len(problem))
@@ -151,7 +165,8 @@ def _from_start(
         parts = parts_by_label(problem, labels, ways)
     first = refitted(problem, blank, parts, doubts)
     first = first.tuned() if trial.tune else first
-    best = refined(problem, first, _ROUNDS, rng if doubts else None, trial.tune)
+    to_beat = math.inf if trial.forced else unsplit.total
+    best = refined(problem, first, _ROUNDS, rng if doubts else None, trial.tune, to_beat)
     if drawing and not doubts and len(best) > 1:
-        best = refined(problem, best, _ROUNDS, rng, trial.tune)
+        best = refined(problem, best, _DRAWN_ROUNDS, rng, trial.tune, to_beat)
     return first if len(best) == 1 else best

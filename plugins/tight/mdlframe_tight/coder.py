@@ -27,6 +27,7 @@ from mdlframe_tight.questions import Groups, Patterns
 
 _NO_PATTERNS = Patterns(np.zeros(1, np.int64), np.zeros(0, np.int32))
 _PATTERN_ITEMS = 2048
+_DEAR_GROUPS = 0.02  # of the least size that any code could reach
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,12 +99,16 @@ def _joined(pools: Sequence[Patterns]) -> Patterns:
 
 
 def prepare(whole: Transactions) -> TightCoder:
-    """The plain code, with the sized code as its alternative where rows differ in size."""
-    plain = _coder(whole, *find_groups(whole), np.zeros(0))
-    if whole.lengths.min() == whole.lengths.max() or (whole.columns >= 0).all():
-        return plain
-    size_bits, regret = _size_code(whole)
-    return replace(plain, others=(_coder(whole, no_groups(len(whole.items)), regret, size_bits),))
+    """The plain code, with the alternatives that may do better on this database."""
+    groups, group_bits = find_groups(whole)
+    loose, others = no_groups(len(whole.items)), []
+    if (whole.columns < 0).any():
+        if whole.lengths.min() < whole.lengths.max():
+            size_bits, regret = _size_code(whole)
+            others.append(_coder(whole, loose, regret, size_bits))
+        if group_bits > _DEAR_GROUPS * whole.weights @ np.log2(whole.total_weight / whole.weights):
+            others.append(_coder(whole, loose, 0.0, np.zeros(0)))
+    return replace(_coder(whole, groups, group_bits, np.zeros(0)), others=tuple(others))
 
 
 def _size_code(whole: Transactions) -> tuple[Floats, float]:
@@ -125,7 +130,7 @@ def _coder(whole: Transactions, groups: Groups, once: float, size_bits: Floats) 
     # Bitsets take 8 bytes for each of these items and 64 rows; this keeps them near 128 MB.
     pattern_items = min(items, _PATTERN_ITEMS, max(256, 2**30 // len(whole)))
     pattern_prior = prior_of(sized, 0.5, 1.0 if sized else 0.5)
-    code = Code(groups, prior_of(sized, 0.5, 1.0), pattern_prior, pattern_items, mean_pairs)
+    code = Code(groups, prior_of(sized, 0.5, 1.0, 0.25), pattern_prior, pattern_items, mean_pairs)
     # An escape alone takes more than the dearest row would with its items sent one by one.
     running = np.concatenate(
         [[0], np.cumsum(np.log2((rows + 1) / (whole.supports + 0.5))[whole.ids])]
@@ -134,4 +139,4 @@ def _coder(whole: Transactions, groups: Groups, once: float, size_bits: Floats) 
     blank = Tariff(
         groups, sized, size_bits, mean_pairs, escape_bits, _NO_PATTERNS, *np.zeros((2, 0))
     )
-    return TightCoder(code, blank, once + PRIOR_BITS + 1)
+    return TightCoder(code, blank, once + PRIOR_BITS + math.log2(3))

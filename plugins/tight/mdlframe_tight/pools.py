@@ -40,7 +40,7 @@ def fingerprint(patterns: Patterns, pattern: int) -> int:
 def cover_of(code: Code, part: Part, pool: Patterns, active: int) -> tuple[Cover, Ints]:
     """The cover in which the pool's first `active` patterns are active, and where each went.
 
-    Patterns go by length, then support, falling. A repeat, or one that fewer than two rows hold,
+    Patterns go by length, then support, falling. A repeat, or one that one row or every row holds,
     is left out, and its place is -1.
     """
     size, words = len(pool.starts) - 1, len(part.filled)
@@ -57,7 +57,7 @@ def cover_of(code: Code, part: Part, pool: Patterns, active: int) -> tuple[Cover
     kept_active, kept_supports = np.zeros(size, np.bool_), np.zeros(size, np.int64)
     for pattern in falling_order(keys):
         places[pattern] = -1
-        if supports[pattern] >= 2 and keys[pattern] != last_key:
+        if 2 <= supports[pattern] < part.rows and keys[pattern] != last_key:
             starts[kept + 1] = starts[kept]
             for cell in range(pool.starts[pattern], pool.starts[pattern + 1]):
                 items[starts[kept + 1]] = pool.items[cell]
