@@ -16,32 +16,33 @@ HOUSEHOLDS = {
     "young family": Household(
         0.30,
         (("diapers", "baby wipes"), ("cereal", "milk"), ("fish fingers", "frozen peas")),
-        ("baby food", "apple juice", "yogurt", "detergent", "ice cream", "carrots", "pasta"),
+        ("baby food", "apple juice", "yogurt", "biscuits", "ice cream", "carrots", "pasta"),
     ),
     "student": Household(
         0.25,
-        (("beer", "crisps"), ("pasta", "tomato sauce"), ("frozen pizza", "cola")),
-        ("instant noodles", "energy drink", "beer", "cereal", "ice cream", "chocolate"),
+        (("instant noodles", "energy drink"), ("beer", "crisps"), ("pasta", "tomato sauce")),
+        ("frozen pizza", "cola", "beer", "cereal", "ice cream", "chocolate", "rice"),
     ),
     "pensioner": Household(
         0.20,
-        (("tea", "biscuits"), ("potatoes", "sausages", "cabbage"), ("bread", "marmalade")),
-        ("newspaper", "tinned soup", "sherry", "cat food", "carrots", "chocolate"),
+        (("newspaper", "denture cream"), ("tea", "biscuits"), ("potatoes", "sausages", "cabbage")),
+        ("marmalade", "tinned soup", "sherry", "yogurt", "carrots", "chocolate", "frozen peas"),
     ),
     "vegan": Household(
         0.15,
-        (("tofu", "soy sauce", "rice"), ("hummus", "pitta"), ("oat milk", "granola")),
-        ("lentils", "avocado", "spinach", "tofu", "tea", "carrots", "olives"),
+        (("oat milk", "granola"), ("tofu", "soy sauce", "rice"), ("hummus", "pitta")),
+        ("lentils", "avocado", "spinach", "tofu", "tea", "carrots", "olives", "pasta"),
     ),
     "dinner host": Household(
         0.10,
         (("red wine", "brie"), ("salmon", "lemons", "dill"), ("steak", "asparagus")),
-        ("olives", "baguette", "red wine", "candles", "avocado", "potatoes", "chocolate"),
+        ("olives", "baguette", "candles", "avocado", "potatoes", "chocolate", "beer"),
     ),
 }
 STAPLES = ("milk", "bread", "eggs", "bananas", "apples", "coffee", "onions", "toilet paper")
 
-_HABIT, _TASTE, _STAPLE, _WHIM = 0.42, 0.26, 0.22, 0.006  # chances on a trip of the usual size
+# Chances on a trip of the usual size. A household's first habit is its strongest.
+_HABITS, _TASTE, _STAPLE, _WHIM = (0.5, 0.4, 0.3), 0.22, 0.2, 0.012
 _FORGOTTEN = 0.07
 
 
@@ -63,8 +64,8 @@ def _basket(random: Random, household: Household, shelves: list[str]) -> list[st
         def bought(chance: float, trip: float = trip) -> bool:
             return random.random() > (1 - chance) ** trip
 
-        for habit in household.habits:
-            if bought(_HABIT):
+        for habit, chance in zip(household.habits, _HABITS, strict=True):
+            if bought(chance):
                 basket.update(product for product in habit if random.random() > _FORGOTTEN)
         for products, chance in ((household.tastes, _TASTE), (STAPLES, _STAPLE), (shelves, _WHIM)):
             basket.update(product for product in products if bought(chance))

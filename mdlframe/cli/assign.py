@@ -4,7 +4,7 @@ from typing import Annotated
 
 from typer import Argument
 
-from mdlframe.cli.groups import AsJson, File, Input, Jobs, option
+from mdlframe.cli.groups import AsJson, File, Input, Jobs, UnusedJobs, option
 from mdlframe.cli.output import show, tell, watching
 
 ModelFile = Annotated[Path, Argument(metavar="MODEL", help="The model.json that -o DIR wrote.")]
@@ -21,7 +21,7 @@ def assign(
     source: Input,
     jobs: Jobs = None,
 ) -> None:
-    """Place new rows in a saved model's components, or classify them."""
+    """Place new rows with a saved model, or classify them."""
     import mdlframe
     from mdlframe.results.files import write_csv, write_whole
 
@@ -46,6 +46,7 @@ def explain(
     ],
     as_json: AsJson = False,
     source: Input,
+    jobs: UnusedJobs = None,
 ) -> None:
     """Show one row's cover and bits under each component."""
     import mdlframe

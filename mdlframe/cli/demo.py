@@ -1,7 +1,7 @@
 from dataclasses import replace
 
 from mdlframe.cli.groups import Coding, Jobs, Seed
-from mdlframe.cli.output import Output, watching
+from mdlframe.cli.output import Output, tell, watching
 
 
 def demo(*, seed: Seed = 0, output: Output, coding: Coding, jobs: Jobs = None) -> int:
@@ -22,4 +22,6 @@ def demo(*, seed: Seed = 0, output: Output, coding: Coding, jobs: Jobs = None) -
             progress=progress,
             options=coding.options(),
         )
-    return output.deliver(result)
+    status = output.deliver(result)
+    tell("Now try your own data: mdlframe components FILE -o DIR")
+    return status

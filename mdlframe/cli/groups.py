@@ -25,6 +25,8 @@ AsJson = Annotated[bool, option("--json", help="Print one JSON object and nothin
 Jobs = Annotated[
     int | None, option(metavar="N", help="Threads; all cores by default. Never changes the result.")
 ]
+# Commands that use one thread take --jobs too, so that a script can pass it to all.
+UnusedJobs = Annotated[int | None, Option(hidden=True)]
 Seed = Annotated[int, option(metavar="N", help="The random seed; 0 by default.")]
 Minsup = Annotated[
     str | None,

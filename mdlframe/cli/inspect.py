@@ -1,8 +1,10 @@
-from mdlframe.cli.groups import AsJson, Coding, File, Input
+from mdlframe.cli.groups import AsJson, Coding, File, Input, UnusedJobs
 from mdlframe.cli.output import print_json, print_report, watching
 
 
-def inspect(file: File, *, as_json: AsJson = False, source: Input, coding: Coding) -> None:
+def inspect(
+    file: File, *, as_json: AsJson = False, source: Input, coding: Coding, jobs: UnusedJobs = None
+) -> None:
     """Show what is read from FILE."""
     from mdlframe.records import TRANSACTIONS
     from mdlframe.registry import installed

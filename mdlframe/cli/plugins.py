@@ -3,7 +3,7 @@ from mdlframe.cli.output import print_json, print_report, watching
 
 
 def plugins(as_json: AsJson = False) -> None:
-    """List the installed compressors, miners and readers, with their options."""
+    """List what is installed, with each plugin's options."""
     from mdlframe.registry import installed
     from mdlframe.report.plugins import plugins_json, plugins_report
 

@@ -5,7 +5,7 @@ from rich.console import Group, RenderableType
 
 from mdlframe.protocols import HasRowText
 from mdlframe.report.reading import summary
-from mdlframe.report.terminal import bar, colour, grid, notes, text
+from mdlframe.report.terminal import bar, colour, grid, named, notes, text
 from mdlframe.results.assignment import Assignment, Explanation, Offer
 from mdlframe.results.rows import row_id
 from mdlframe.results.wording import percent
@@ -13,6 +13,7 @@ from mdlframe.results.wording import percent
 _FEW_ROWS = 20
 _ODDEST = 5
 _COVERS = 2
+_ENTRIES = 6
 
 
 def assignment_report(assignment: Assignment) -> RenderableType:
@@ -32,7 +33,7 @@ def _each_row(assignment: Assignment) -> RenderableType:
         (
             text(row_id(assignment.reading, row)),
             text(label, colour(label)),
-            text(assignment.names[label]),
+            named(assignment.names[label]),
             text(percent(assignment.probabilities[row])),
             text(f"{assignment.bits[row]:,.1f}"),
         )
@@ -47,7 +48,7 @@ def _by_component(assignment: Assignment) -> RenderableType:
     rows = (
         (
             text(number, colour(number)),
-            text(assignment.names[number]),
+            named(assignment.names[number]),
             text(f"{sizes[number]:,}"),
             text(percent(sizes[number] / len(assignment))),
             bar(sizes[number] / sizes.max(), 10, colour(number)),
@@ -75,11 +76,11 @@ def _oddest(assignment: Assignment) -> RenderableType:
 def explanation_report(explanation: Explanation) -> RenderableType:
     offers = explanation.offers
     best, longest = offers[0], max(offer.bits + offer.membership_bits for offer in offers) or 1
-    verdict = f"Row {explanation.row} goes to component {best.component}, {best.name}"
+    verdict = f"Row {explanation.row} goes to component {best.component}: {best.name}"
     rows = (
         (
             text(offer.component, colour(offer.component)),
-            text(offer.name),
+            named(offer.name),
             text(percent(offer.probability)),
             text(f"{offer.bits:,.1f}"),
             text(f"+{offer.membership_bits:.1f}" if offer.membership_bits else ""),
@@ -99,7 +100,12 @@ def explanation_report(explanation: Explanation) -> RenderableType:
 
 
 def _cover(offer: Offer) -> RenderableType:
-    entries = [(" + ".join(entry.items), entry.bits) for entry in offer.cover or ()]
+    """The dearest entries first, since they say why a row does not belong."""
+    cover = sorted(offer.cover or (), key=lambda entry: -entry.bits)
+    entries = [(" + ".join(entry.items), entry.bits) for entry in cover[:_ENTRIES]]
+    if cheap := cover[_ENTRIES:]:
+        names = ", ".join(" + ".join(entry.items) for entry in cheap)
+        entries.append((names, sum(entry.bits for entry in cheap)))
     if (rest := offer.bits - sum(bits for _, bits in entries)) >= 0.05:
         entries.append(("(all else, such as what the row lacks)", rest))
     longest = max(bits for _, bits in entries) or 1

@@ -94,7 +94,7 @@ def leaf_order(merges: Sequence[Merge]) -> list[int]:
 def tree_chart(merges: Sequence[Merge], names: Sequence[str]) -> Markup:
     """Cutting the tree at a number on its axis leaves that many groups."""
     k, top = len(names), 34
-    width = min(30 * k, 150 if k <= 20 else 300)
+    width = min(30 * k, 150 if k <= 20 else 340)
 
     def x_of(groups: float) -> float:
         return float(8 + width * np.log(groups + 0.5) / np.log(k + 1))
@@ -130,7 +130,7 @@ def heat_map(
 ) -> Markup:
     """A row of cells for each name, a column for each component. `shades` run from 0 to 1."""
     numbered = len(columns) <= _MOST_NUMBERED
-    width, height, top = (34, 22, 26) if numbered else (14, 14, 32)
+    width, height, top = (38, 22, 26) if numbered else (14, 14, 32)
     left = 8 + LETTER_WIDTH * min(_NAME_LETTERS, max(map(len, rows)))
     parts = [
         label(name, left - 6, top + (row + 0.5) * height, "end", _NAME_LETTERS)

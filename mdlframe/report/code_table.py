@@ -3,6 +3,7 @@
 import numpy as np
 from rich.console import Group, RenderableType
 
+from mdlframe.data import Transactions
 from mdlframe.protocols import CurvePoint
 from mdlframe.report.reading import summary
 from mdlframe.report.terminal import bar, details_report, grid, notes, text
@@ -10,6 +11,7 @@ from mdlframe.results.code_table import CodeTable, Sweep
 from mdlframe.results.wording import counted, figure
 
 _ENTRIES = 15
+_PATTERN_WIDTH = 42
 _PLOT_WIDTH, _PLOT_HEIGHT = 64, 10
 _SWEEP_ROWS = 6
 
@@ -20,10 +22,13 @@ def code_table_report(table: CodeTable, everything: bool = False) -> RenderableT
     if entries:
         worth = sorted(range(len(entries)), key=lambda e: -entries[e].usage * len(entries[e].items))
         shown = entries if everything else [entries[e] for e in sorted(worth[:_ENTRIES])]
+        data = table.reading.dataset
+        is_items = isinstance(data, Transactions)
+        supports = dict(zip(data.items, data.supports.tolist(), strict=True)) if is_items else {}
         longest = max(entry.bits for entry in shown) or 1
         rows = (
             (
-                text(" + ".join(entry.items)),
+                text(" + ".join(entry.items if everything else _telling(entry.items, supports))),
                 text(f"{entry.usage:,}"),
                 text(f"{entry.support:,}"),
                 text(f"{entry.bits:.1f}"),
@@ -41,13 +46,25 @@ def code_table_report(table: CodeTable, everything: bool = False) -> RenderableT
     return Group(*parts, details_report(table.details, everything), notes(table.details.notices))
 
 
+def _telling(items: tuple[str, ...], supports: dict[str, int]) -> list[str]:
+    """As many of the rarest items as fit: long patterns all start with the same common ones."""
+    shown = sorted(items, key=lambda item: supports.get(item, 0))
+    for kept in range(len(items) - 1, 0, -1):
+        if len(" + ".join(shown)) > _PATTERN_WIDTH:
+            shown = [*shown[:kept], f"{len(items) - kept} more"]
+    return shown
+
+
 def _head(table: CodeTable) -> list[RenderableType]:
     size = f"{table.compressor}: {table.bits:,.0f} bits"
     if standard := table.standard_bits:
         size += f", {table.bits / standard:.1%} of the standard {standard:,.0f}"
-    sizes = {"model": table.model_bits, "data": table.data_bits} | table.details.bits
-    split = ", ".join(f"{name} {bits:,.0f}" for name, bits in sizes.items() if name != "standard")
-    figures = [f"{name} {figure(value)}" for name, value in table.details.figures.items()]
+    split = f"model {table.model_bits:,.0f}, data {table.data_bits:,.0f}"
+    if others := [f"{n} {bits:,.0f}" for n, bits in table.details.bits.items() if n != "standard"]:
+        split += f" ({', '.join(others)})"
+    figures = [
+        f"{name.replace('_', ' ')} {figure(value)}" for name, value in table.details.figures.items()
+    ]
     if table.patterns:
         longer = sum(len(entry.items) > 1 for entry in table.patterns)
         singles = counted(len(table.patterns) - longer, "single item")

@@ -8,37 +8,46 @@ from rich.text import Text
 
 from mdlframe.report.findings import common_items, findings, telling_ids
 from mdlframe.report.reading import summary
-from mdlframe.report.terminal import bar, colour, grid, notes, text
+from mdlframe.report.terminal import bar, colour, grid, named, notes, text
 from mdlframe.results.components import Component
 from mdlframe.results.result import Result
 from mdlframe.results.traits import Trait
-from mdlframe.results.wording import percent
+from mdlframe.results.tree import groups_after, within_kinds
+from mdlframe.results.wording import listed, percent
 
-_IN_FULL = 10  # components that fit a screen at two lines each
-_IN_BRIEF = 20  # and at one line each
+_IN_FULL = 9  # components that fit a screen at two lines each
+_IN_BRIEF = 16  # and at one line each
 _COARSE = 8
+_PHRASES = 8
 _MATRIX = 8
 
 
 @dataclass(frozen=True)
 class _AsManyAsFit:
-    """One line of phrases that ends after the last whole one."""
+    """One line of phrases that leaves out any that would be cut."""
 
     phrases: Sequence[Text]
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> Iterator[Text]:
         line = Text(no_wrap=True, overflow="ellipsis")
-        for phrase in self.phrases:
+        for phrase in self.phrases[:_PHRASES]:
             longer = line + text(", ", "dim") + phrase if line else line + phrase
-            if line and longer.cell_len > options.max_width:
-                break
-            line = longer
-        yield line
+            if longer.cell_len <= options.max_width:
+                line = longer
+        yield line or line + self.phrases[0]
+
+
+@dataclass(frozen=True)
+class _FirstThatFits:
+    choices: Sequence[Text]
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> Iterator[Text]:
+        fitting = (choice for choice in self.choices if choice.cell_len <= options.max_width)
+        yield next(fitting, self.choices[-1])
 
 
 def components_report(result: Result, view: int | None = None) -> RenderableType:
-    shown = view or (result.k if result.k <= _IN_BRIEF or result.given_names else _COARSE)
-    groups = result.view(shown).groups
+    groups = _screenful(result) if view is None else result.view(view).groups
     parts: list[RenderableType] = [
         text(summary(result.reading), "dim"),
         notes(result.reading.notices, "dim"),
@@ -53,11 +62,19 @@ def components_report(result: Result, view: int | None = None) -> RenderableType
     if result.given_names and 2 < result.k <= _MATRIX:
         parts += ["", _matrix(result)]
     if len(groups) < result.k:
-        hint = (
-            f"Joined into {len(groups)} groups; --view {result.k} or -o DIR shows all {result.k}."
-        )
+        how = "within classes " * (view is None and bool(result.scores))
+        hint = f"[Components] are joined {how}here; --view {result.k} or -o DIR shows them all."
         parts.append(text(hint, "dim"))
     return Group(*parts, notes(n for n in result.notices if n not in result.reading.notices))
+
+
+def _screenful(result: Result) -> list[Component]:
+    """All the components if they fit. Or else a coarser view, that keeps known classes apart."""
+    if result.k <= _IN_BRIEF or result.given_names:
+        return result.components
+    classes = [next(iter(component.classes), None) for component in result.components]
+    merges = within_kinds(result.merges, classes)[: result.k - _COARSE]
+    return result.describer.describe(groups_after(merges, result.placement.sizes))
 
 
 def _listing(result: Result, groups: list[Component], brief: bool) -> Iterator[RenderableType]:
@@ -76,15 +93,16 @@ def _listing(result: Result, groups: list[Component], brief: bool) -> Iterator[R
         return grid("<…<<<"[: len(cells)], [cells], gap=1)
 
     kind = "group" if len(groups) < result.k or result.given_names else "component"
-    legend = ", and its traits (share of rows inside/outside)" * any(g.traits for g in groups)
-    yield line(text("#", "dim"), text(kind + legend, "dim"), heads)
+    if any(group.traits for group in groups):
+        kind = f"{kind} and " * (not brief) + "traits (% of rows inside/outside)"
+    yield line(text("#", "dim"), text(kind, "dim"), heads)
     for group, side in zip(groups, sides, strict=True):
         number = text(group.number, f"bold {colour(group.number)}")
         traits = _AsManyAsFit([_trait(trait) for trait in group.traits])
         if brief:
             yield line(number, traits if group.traits else text(group.name), side)
             continue
-        yield line(number, _title(result, group), side)
+        yield line(number, _title(result, group, len(groups) < result.k), side)
         if group.traits:
             yield line(text(""), traits)
 
@@ -105,13 +123,15 @@ def _side(group: Component, largest: int, classed: bool) -> list[Text]:
     return [text(f" {group.size:,}"), text(percent(group.share), "dim"), last]
 
 
-def _title(result: Result, group: Component) -> Text:
-    title = text(group.name, "bold")
-    if len(group.members) > 1:
-        return title + text(f" ({len(group.members)} components)", "dim")
-    if examples := telling_ids(result.reading, group):
-        return title + text(f" ({', '.join(examples[:2])})", "dim")
-    return title
+def _title(result: Result, group: Component, joined: bool) -> RenderableType:
+    title = named(group.name, "bold")
+    if joined:
+        members = [str(member) for member in group.members]
+        endings = [f" [{listed(members, most)}]" for most in (6, 3, 1)]
+    else:
+        ids = telling_ids(result.reading, group)
+        endings = [f" ({', '.join(ids[:most])})" for most in (3, 2, 1) if ids]
+    return _FirstThatFits([*(title + text(ending, "dim") for ending in endings), title])
 
 
 def _trait(trait: Trait) -> Text:
@@ -142,7 +162,7 @@ def _unsplit(result: Result) -> Iterator[RenderableType]:
 def _matrix(result: Result) -> RenderableType:
     rows = (
         [
-            text(f"{component.number} {component.name[:20]}"),
+            text(f"{component.number} ") + named(component.name[:20]),
             *(
                 text("·" if other == component.number else f"{d:.2f}")
                 for other, d in enumerate(row)

@@ -27,7 +27,7 @@ def findings(result: Result) -> Iterator[str]:
             f"NMI {scores['nmi']:.2f}, ARI {scores['ari']:.2f}."
         )
     else:
-        yield f"{apart}: a row grows by up to {result.dissimilarity:,.0%} in another component."
+        yield f"{apart} (at 0 they are alike; at 1, rows double in another's code)."
     if fates := inheritance(result):
         yield (
             f"Of the whole's {len(fates.users):,} patterns, {fates.shared:,} are shared, "

@@ -121,7 +121,7 @@ def _matrix(result: Result, names: list[str]) -> Markup:
         values,
         shades / (shades.max() or 1),
         lambda value: (
-            f"{value:.2f}" if value < 1 else f"{value:.1f}" if value < 10 else f"{value:.0f}"
+            f"{value:.2f}" if value < 1 else f"{value:.1f}" if value < 9.95 else f"{value:.0f}"
         ),
     )
 

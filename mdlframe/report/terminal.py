@@ -44,6 +44,11 @@ def text(content: object, style: str = "") -> Text:
     return Text.assemble((visible(content), style))
 
 
+def named(name: str, style: str = "") -> Text:
+    """A component's name, in quotes if it could be taken for the component's number."""
+    return text(f"“{name}”" if name.isdigit() else name, style)
+
+
 def colour(number: int) -> str:
     return _COLOURS[number % len(_COLOURS)]
 

@@ -60,15 +60,15 @@ def _split_by_feature(profile: Profile) -> Iterator[str]:
 
 
 def _components_by_size(by_size: Ints) -> Iterator[str]:
-    everyone, lengths = by_size.sum(axis=0), np.arange(by_size.shape[1])
+    everyone, lengths, found = by_size.sum(axis=0), np.arange(by_size.shape[1]), []
     for number, own in enumerate(by_size):
         inside, outside = (rows @ lengths / rows.sum() for rows in (own, everyone - own))
         unlike = max(inside, outside) >= 1.5 * min(inside, outside)
         if unlike and _explained(np.array([own, everyone - own])) >= _BY_SIZE:
-            yield (
-                f"Row size alone nearly sets component {number} apart: {inside:.1f} items a row, "
-                f"against {outside:.1f} elsewhere."
-            )
+            found.append(f"{number} ({inside:.1f} items a row)")
+    if found:
+        mean = everyone @ lengths / everyone.sum()
+        yield f"Row size alone nearly sets apart {_components(found)}; the mean is {mean:.1f}."
 
 
 def _components_by_item(profile: Profile, components: Sequence[Component]) -> Iterator[str]:
@@ -81,5 +81,8 @@ def _components_by_item(profile: Profile, components: Sequence[Component]) -> It
         if first.bits >= max(_BY_FEATURE * apart, _ALONE * (others[0].bits if others else 0)):
             found.append(f"{component.number} ({first.text()})")
     if found:
-        which = "components" if found[1:] else "component"
-        yield f"A single item or column alone sets apart {which} {listed(found, 4)}."
+        yield f"A single item or column alone sets apart {_components(found)}."
+
+
+def _components(found: list[str]) -> str:
+    return f"{'components' if found[1:] else 'component'} {listed(found, 3)}"

@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from mdlframe.results.profile import Profile
 from mdlframe.results.traits import Trait
 
-_WIDTH = 44
+_WIDTH = 56
 _WORDS = 3
 _YES_NO = (("1", "0"), ("true", "false"), ("yes", "no"), ("y", "n"), ("t", "f"))
-_ABSENCE_WEIGHT = 0.6  # "milk, hair" names a mammal better than "milk, no eggs"
+_LESSER = 0.6  # what most rows have names them better than what they lack, or what few have
 
 
 def names_of(profile: Profile, traits: Sequence[Sequence[Trait]]) -> list[str]:
@@ -20,7 +20,9 @@ def names_of(profile: Profile, traits: Sequence[Sequence[Trait]]) -> list[str]:
     for words in range(2, 2 * _WORDS):
         uses = Counter(frozenset(name) for name in names)
         names = [
-            own[: max(words, len(name))] if uses[frozenset(name)] > 1 else name
+            list(dict.fromkeys(name + own))[: max(words, len(name))]
+            if uses[frozenset(name)] > 1
+            else name
             for name, own in zip(names, phrases, strict=True)
         ]
     return distinct_names([", ".join(name) for name in names])
@@ -47,9 +49,12 @@ def _yes_no_wording(profile: Profile) -> dict[str, str]:
 
 
 def _phrases(traits: Sequence[Trait], wording: dict[str, str]) -> Iterator[str]:
+    commonest = max((trait.inside for trait in traits), default=0)
+
     def weight(trait: Trait) -> float:
         absent = trait.inside < trait.outside or wording.get(trait.items[0], "").startswith("no ")
-        return trait.bits * (_ABSENCE_WEIGHT if absent else 1)
+        seldom = trait.outside < trait.inside < commonest / 2
+        return trait.bits * (_LESSER if absent else 1) * (_LESSER if seldom else 1)
 
     for trait in sorted(traits, key=weight, reverse=True):
         if trait.either:
@@ -57,11 +62,13 @@ def _phrases(traits: Sequence[Trait], wording: dict[str, str]) -> Iterator[str]:
         elif trait.inside < trait.outside:
             yield f"no {trait.items[0]}" if trait.inside < 0.05 else f"less {trait.items[0]}"
         else:
-            yield " + ".join(wording.get(item, item) for item in trait.items[:2])
+            words = [wording.get(item, item) for item in trait.items]
+            yield " + ".join(words if len(" + ".join(words)) <= _WIDTH // _WORDS else words[:2])
 
 
 def _name(phrases: list[str]) -> list[str]:
-    name = phrases[:_WORDS]
-    while len(name) > 1 and len(", ".join(name)) > _WIDTH:
-        name.pop()
+    name = phrases[:1]
+    for phrase in phrases[1 : _WORDS + 1]:
+        if len(name) < _WORDS and len(", ".join([*name, phrase])) <= _WIDTH:
+            name.append(phrase)
     return name

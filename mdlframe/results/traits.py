@@ -9,6 +9,7 @@ import numpy as np
 from mdlframe.arrays import Floats
 from mdlframe.results.measures import xlogx
 from mdlframe.results.profile import Profile
+from mdlframe.results.spans import any_of
 
 MOST_TRAITS = 12
 _CANDIDATES = 400
@@ -20,20 +21,19 @@ _FAINTEST = 0.02  # of the bits that the strongest trait saves
 class Trait(NamedTuple):
     """Items, and the shares of a component's rows and of the other rows that hold them.
 
-    With `either`, the items are values of one column, and a row holds any one. With a single
-    component, `outside` is the share that chance would give.
+    If the items are values of one column, a row holds any one of them, and `either` says them as
+    one. With a single component, `outside` is the share that chance would give.
     """
 
     items: tuple[str, ...]
     inside: float
     outside: float
     bits: float
-    either: bool = False
+    either: str = ""
 
     def text(self, most_items: int | None = None) -> str:
         if self.either:
-            values = (item.partition("=")[2] for item in self.items[1:])
-            return " or ".join([self.items[0], *values])
+            return self.either
         if most_items is None or len(self.items) <= most_items + 1:
             return " + ".join(self.items)
         return " + ".join([*self.items[:most_items], f"{len(self.items) - most_items} more"])
@@ -79,7 +79,7 @@ def traits_of(profile: Profile, component: int) -> tuple[Trait, ...]:
             found.inside / size,
             (found.total - found.inside) / (rows - size),
             found.bits,
-            found.either,
+            _either(profile, found.items) if found.either else "",
         )
         for found in islice(_without_repeats(profile, candidates), MOST_TRAITS)
     )
@@ -118,13 +118,23 @@ def _alternatives(profile: Profile, component: int, bits: Floats) -> Iterator[_C
                 yield _Candidate(saved, tuple(items), int(inside), int(total), either=True)
 
 
+def _either(profile: Profile, items: tuple[int, ...]) -> str:
+    column = int(profile.columns[items[0]])
+    prefix = f"{profile.column_name(column)}="
+    chosen, values = (
+        [name.removeprefix(prefix) for name in profile.names(some)]
+        for some in (items, profile.values[column])
+    )
+    return prefix + any_of(chosen, values)
+
+
 def _without_repeats(profile: Profile, candidates: list[_Candidate]) -> Iterator[_Candidate]:
-    """Strongest first, passing over any that is mostly about what was already said."""
+    """Strongest first, passing over any that is half about what was already said."""
     ranked = sorted(candidates, key=lambda found: (-round(found.bits, 6), found.items))
     said: set[int] = set()
     for found in ranked:
         subjects = set(map(profile.subject, found.items))
-        if found.bits >= _FAINTEST * ranked[0].bits and 2 * len(subjects - said) >= len(subjects):
+        if found.bits >= _FAINTEST * ranked[0].bits and 2 * len(subjects - said) > len(subjects):
             # A long pattern is shown by its first items, so its others may still be said.
             said.update(map(profile.subject, found.items[:3]))
             yield found

@@ -55,6 +55,17 @@ def _completed(steps: list[Merge], cross_bits: Floats) -> list[Merge]:
     return steps
 
 
+def within_kinds(merges: Sequence[Merge], kinds: Sequence[object]) -> list[Merge]:
+    """The merges that follow the same tree, but join only components of one kind."""
+    leaders = [{kind: component} for component, kind in enumerate(kinds)]
+    steps = []
+    for kept, absorbed in merges:
+        for kind, leader in leaders[absorbed].items():
+            if leaders[kept].setdefault(kind, leader) != leader:
+                steps.append(Merge(leaders[kept][kind], leader))
+    return steps
+
+
 def groups_after(merges: Sequence[Merge], sizes: Ints) -> list[list[int]]:
     """The components of each group that these merges leave, largest group first."""
     groups = {component: [component] for component in range(len(sizes))}
