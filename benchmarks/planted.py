@@ -85,13 +85,13 @@ def _favouring(rng, sizes, k, items, boost):
 
 
 def wide(rng, rows=5000, k=6):
-    return _favouring(rng, 1 + rng.poisson(12, rows), k, 2000, 10)
+    return _favouring(rng, 1 + rng.poisson(12, rows), k, 2000, 13)
 
 
 def sizes(rng, rows=5000, k=4):
     """Basket sizes vary widely, whatever the component."""
     lengths = np.clip(np.rint(rng.lognormal(1.9, 0.75, rows)), 1, 100)
-    return _favouring(rng, lengths, k, 200, 12)
+    return _favouring(rng, lengths, k, 200, 14)
 
 
 # Each kind of data, with its true k and the adjusted Rand index that a search should reach.

@@ -7,19 +7,10 @@ import numpy as np
 
 from mdlframe import runtime
 from mdlframe.protocols import Coder, HasAlternatives, offers
-from mdlframe.search.auto.forcing import exactly, without_unclaimed
+from mdlframe.search.auto.forcing import claims, exactly, without_unclaimed
 from mdlframe.search.auto.growing import grown, settled, under
 from mdlframe.search.auto.merging import coarser
-from mdlframe.search.auto.mixture import (
-    Component,
-    Mixture,
-    Part,
-    everything,
-    fit,
-    noise,
-    refitted,
-    smallest,
-)
+from mdlframe.search.auto.mixture import Mixture, everything, noise, smallest
 from mdlframe.search.auto.splitting import carried_over, sample_of
 from mdlframe.search.problem import Problem
 from mdlframe.search.solution import Bits, Merge, Settings, Solution
@@ -143,18 +134,21 @@ def _descend(found: _Found, single: Mixture) -> list[Mixture]:
     return levels
 
 
+def _renumbered(merges: list[Merge], done: int) -> list[Merge]:
+    """The merges after the first `done`, numbering the components that are left by then."""
+    left = sorted(set(range(len(merges) + 1)) - {merge.absorbed for merge in merges[:done]})
+    return [Merge(left.index(kept), left.index(absorbed)) for kept, absorbed in merges[done:]]
+
+
 def _choose_k(found: _Found, single: Mixture, settings: Settings, rng: np.random.Generator) -> None:
     """Of the views whose totals differ by no more than the noise of a draw, take the coarsest."""
     problem, capped = found.problem, len(found.mixture) == settings.max_k
-    while True:
-        found.mixture = without_unclaimed(problem, found.mixture, rng)
-        levels = _descend(found, single)
-        best = smallest(*levels)
-        flat = [level for level in levels if level.total <= best.total + noise(best)]
-        if flat[-1] is found.mixture:
-            break
-        found.merges = []
-        found.mixture = flat[-1] if len(flat[-1]) == 1 else settled(problem, flat[-1], rng)
+    found.mixture = without_unclaimed(problem, found.mixture, rng)
+    levels = _descend(found, single)
+    best = smallest(*levels)
+    flat = [step for step, level in enumerate(levels) if level.total <= best.total + noise(best)]
+    step = max((step for step in flat if all(claims(problem, levels[step]))), default=0)
+    found.mixture, found.merges = levels[step], _renumbered(found.merges, step)
     k, margin = len(found.mixture), noise(found.mixture)
     last = max(
         at for at, bits in found.curve.items() if bits.total <= best.total + margin or at == k

@@ -12,14 +12,14 @@ from mdlframe.search.problem import Problem
 _ROUNDS = 8
 
 
-def _claims(problem: Problem, mixture: Mixture) -> list[int]:
+def claims(problem: Problem, mixture: Mixture) -> list[int]:
     """For each component, the number of rows that are cheapest there."""
     return list(np.bincount(mixture.costs(problem).argmin(axis=0), minlength=len(mixture)))
 
 
 def without_unclaimed(problem: Problem, mixture: Mixture, rng: np.random.Generator) -> Mixture:
-    while 0 in (claims := _claims(problem, mixture)):
-        mixture = without(problem, mixture, claims.index(0), rng)
+    while 0 in (counts := claims(problem, mixture)):
+        mixture = without(problem, mixture, counts.index(0), rng)
     return mixture
 
 
@@ -39,6 +39,6 @@ def exactly(problem: Problem, mixture: Mixture, k: int, rng: np.random.Generator
         best = sorted(splits, key=lambda index: -splits[index].gain)[: (k - len(mixture) + 1) // 2]
         mixture = with_splits(mixture, {index: splits[index] for index in best})
     rounds = [mixture]
-    while len(rounds) <= _ROUNDS and all(_claims(problem, rounds[-1])):
+    while len(rounds) <= _ROUNDS and all(claims(problem, rounds[-1])):
         rounds.append(reassigned(problem, rounds[-1], None))
     return smallest(*rounds[:-1] or rounds)

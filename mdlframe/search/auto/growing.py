@@ -28,6 +28,7 @@ from mdlframe.search.problem import Problem
 _ROUNDS = 8
 # Two parts may lose where more would win. With few rows, trying that everywhere costs little.
 _MANY_WAYS = (Start("proposal", 3), Start("proposal", 5), Start("proposal", 9), Start("apart", 64))
+_LAST_TRIES = tuple(Start(kind, ways) for kind in ("proposal", "random") for ways in range(2, 10))
 _FEW_ROWS = 2000
 _MOVED_SHARE = 0.2
 _OVERLAP_BITS_A_ROW = 0.05
@@ -37,12 +38,14 @@ def grown(
     problem: Problem, mixture: Mixture, max_k: int, rng: np.random.Generator
 ) -> Iterator[Mixture]:
     """Each mixture that is smaller than the one before. A move is made when earlier ones fail."""
-    in_two, in_many = _Splitter(TWO_WAYS), _Splitter(_MANY_WAYS)
+    in_two, in_many, few = _Splitter(TWO_WAYS), _Splitter(_MANY_WAYS), len(problem) <= _FEW_ROWS
     while True:
         runtime.progress(f"Splitting: {len(mixture)} so far")
         better = in_two.split(problem, mixture, max_k, rng)
-        if better.total >= mixture.total and (len(mixture) == 1 or len(problem) <= _FEW_ROWS):
+        if better.total >= mixture.total and (few or len(mixture) == 1):
             better = in_many.split(problem, mixture, max_k, rng)
+        if better.total >= mixture.total and few and len(mixture) == 1:
+            better = _Splitter(_LAST_TRIES).split(problem, mixture, max_k, rng)
         if better.total >= mixture.total:
             better = dissolved(problem, mixture, rng)
         if better.total >= mixture.total:

@@ -16,6 +16,7 @@ from mdlframe.search.auto.mixture import (
     reassigned,
     refined,
 )
+from mdlframe.search.auto.splitting import SAMPLE_ROWS
 from mdlframe.search.problem import Problem
 from mdlframe.search.solution import Merge
 
@@ -54,11 +55,11 @@ def _overhead(component: Component) -> float:
 
 def coarser(problem: Problem, mixture: Mixture, single: Mixture) -> Iterator[tuple[Merge, Mixture]]:
     """Merge the two components that are cheapest to merge, again and again, down to one."""
-    names = list(range(len(mixture)))
+    names, large = list(range(len(mixture))), len(problem) > SAMPLE_ROWS
     fitted: dict[tuple[Component, Component], Component] = {}
     while len(mixture) > 2:
         runtime.progress("Merging into coarser views")
-        pairs = _closest_pairs(mixture, mixture.costs(problem))
+        pairs = _closest_pairs(mixture, mixture.costs(problem))[: 1 if large else _TRIED]
         keys = [(mixture.components[one], mixture.components[other]) for one, other in pairs]
         new = [key for key in keys if key not in fitted]
         tasks = [(mixture.coder, _united(a.part, b.part), [a.model, b.model]) for a, b in new]

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mdlframe import runtime
+from mdlframe.arrays import Ints
 from mdlframe.protocols import CanPropose, Coder, Model, offers
 from mdlframe.search.auto.mixture import (
     Component,
@@ -29,7 +30,7 @@ _NO_ROWS = Part(np.zeros(0, np.int64), np.zeros(0, np.int64))
 
 
 class Start(NamedTuple):
-    """`proposal` asks the coder for `ways` parts; `worst` and `half` make two.
+    """`proposal` and `random` make `ways` parts, and `worst` sets the worst-coded tenth apart.
 
     `apart` gives each distinct row a part of its own, if there are at most `ways` of them.
     """
@@ -38,7 +39,7 @@ class Start(NamedTuple):
     ways: int = 2
 
 
-TWO_WAYS = (Start("proposal"), Start("worst"), Start("half"))
+TWO_WAYS = (Start("proposal"), Start("worst"), Start("random"))
 
 
 class Split(NamedTuple):
@@ -140,6 +141,18 @@ def _split(whole: Problem, trial: _Trial) -> Split | None:
     return Split(float(gain), split.coder, components)
 
 
+def _first_labels(
+    problem: Problem, unsplit: Mixture, start: Start, rng: np.random.Generator
+) -> Ints:
+    if start.kind != "worst":
+        return rng.permutation(len(problem)) % start.ways
+    order = np.argsort(-unsplit.costs(problem)[0], kind="stable")[:-1]
+    labels = np.zeros(len(problem), np.int64)
+    before = np.cumsum(problem.weights[order]) - problem.weights[order]
+    labels[order] = before < problem.total_weight / 10
+    return labels
+
+
 def _from_start(
     problem: Problem, unsplit: Mixture, trial: _Trial, rng: np.random.Generator
 ) -> Mixture:
@@ -154,15 +167,8 @@ def _from_start(
             parts, doubts = drawn_parts(problem, odds, rng)
         else:
             parts = parts_by_label(problem, odds.argmax(axis=0), ways)
-    elif trial.start.kind == "apart":
-        parts = parts_by_label(problem, np.arange(ways), ways)
     else:
-        worst = trial.start.kind == "worst"
-        order = np.argsort(-unsplit.costs(problem)[0]) if worst else rng.permutation(len(problem))
-        before = np.cumsum(problem.weights[order]) - problem.weights[order]
-        labels = np.zeros(len(problem), np.int64)
-        labels[order[:-1]] = before[:-1] < problem.total_weight / (10 if worst else 2)
-        parts = parts_by_label(problem, labels, ways)
+        parts = parts_by_label(problem, _first_labels(problem, unsplit, trial.start, rng), ways)
     first = refitted(problem, blank, parts, doubts)
     first = first.tuned() if trial.tune else first
     to_beat = math.inf if trial.forced else unsplit.total

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 @hookimpl
 def mdlframe_compressors() -> Iterator[Compressor]:
-    summary = "yes-or-no questions about patterns and items; the default for components"
+    summary = "Yes-or-no questions about patterns and items, with almost no waste."
     yield Compressor("tight", summary, _prepare, _load, weighted=True)
 
 

@@ -8,8 +8,8 @@ import numpy as np
 
 from mdlframe.arrays import Floats, starts_of, take_runs
 from mdlframe.data.transactions import Transactions
-from mdlframe_tight.cover import ORDER_BITS, Code
-from mdlframe_tight.fitting import best_cover
+from mdlframe_tight.cover import ORDER_BITS, Code, part_of
+from mdlframe_tight.fitting import has_drifted, improved
 from mdlframe_tight.groups import find_groups, no_groups
 from mdlframe_tight.lengths import (
     BITS,
@@ -21,12 +21,13 @@ from mdlframe_tight.lengths import (
     rates_and_bits,
 )
 from mdlframe_tight.model import TightModel
+from mdlframe_tight.pools import cover_of
 from mdlframe_tight.pricing import Tariff
 from mdlframe_tight.proposal import settled
 from mdlframe_tight.questions import Groups, Patterns
 
 _NO_PATTERNS = Patterns(np.zeros(1, np.int64), np.zeros(0, np.int32))
-_PATTERN_ITEMS = 2048
+_PATTERN_ITEMS = 1024
 _DEAR_GROUPS = 0.02  # of the least size that any code could reach
 
 
@@ -49,7 +50,13 @@ class TightCoder:
         return self.refit(part, ())
 
     def refit(self, part: Transactions, earlier: Sequence[TightModel]) -> TightModel:
-        rows, cover = best_cover(self.code, part, _joined([m.tariff.patterns for m in earlier]))
+        rows = part_of(self.code, part.starts, part.ids, part.weights)
+        start = _joined([model.tariff.patterns for model in earlier])
+        cover, _ = cover_of(self.code, rows, start, len(start.starts) - 1)
+        searched = earlier[0].searched if len(earlier) == 1 else None
+        if searched is None or has_drifted(cover, searched):
+            cover = improved(self.code, rows, cover)
+            searched = cover.item_tallies[: self.code.pattern_items, YES].copy()
         active = np.flatnonzero(cover.active)
         patterns = Patterns(*take_runs(*cover.patterns, active))
         tallies, pattern_rates = cover.pattern_tallies[active], np.empty(len(active))
@@ -66,7 +73,7 @@ class TightCoder:
             naming_bits(patterns.starts, len(part.items)),
             float(other_bits),
             cover.item_tallies,
-            0.0,
+            searched,
         )
         return self._with_items_priced(model)
 
@@ -85,7 +92,7 @@ class TightCoder:
         if prior == self.code.item_prior:
             return self, models
         coder = replace(self, code=self.code._replace(item_prior=prior))
-        return coder, [coder._with_items_priced(model) for model in models]
+        return coder, [coder._with_items_priced(replace(m, searched=None)) for m in models]
 
     def propose(self, part: Transactions, start: Floats) -> Floats:
         return settled(part, self.blank.sized, np.array(start, np.float64, order="C"))
@@ -127,8 +134,7 @@ def _size_code(whole: Transactions) -> tuple[Floats, float]:
 def _coder(whole: Transactions, groups: Groups, once: float, size_bits: Floats) -> TightCoder:
     sized, rows, items = len(size_bits) > 0, whole.total_weight, len(whole.items)
     mean_pairs = max(1.0, float(whole.lengths * (whole.lengths - 1) @ whole.weights) / rows)
-    # Bitsets take 8 bytes for each of these items and 64 rows; this keeps them near 128 MB.
-    pattern_items = min(items, _PATTERN_ITEMS, max(256, 2**30 // len(whole)))
+    pattern_items = min(items, _PATTERN_ITEMS)
     pattern_prior = prior_of(sized, 0.5, 1.0 if sized else 0.5)
     code = Code(groups, prior_of(sized, 0.5, 1.0, 0.25), pattern_prior, pattern_items, mean_pairs)
     # An escape alone takes more than the dearest row would with its items sent one by one.

@@ -3,35 +3,48 @@
 import numpy as np
 
 from mdlframe import runtime
-from mdlframe.arrays import Ints
-from mdlframe.data.transactions import Transactions
-from mdlframe_tight.cover import Code, Cover, Part, part_of
+from mdlframe.arrays import Floats, Ints
+from mdlframe_tight.cover import Code, Cover, Part
 from mdlframe_tight.lengths import YES
 from mdlframe_tight.pools import cover_of
-from mdlframe_tight.questions import Patterns
 from mdlframe_tight.trials import try_moves
 from mdlframe_tight.unions import pool_with_unions, ranked_pairs
 
 _UNIONS_PER_ROUND = 50
+_WORTH_ANOTHER_PASS = 10
+_DRIFT = 0.06
 
 
-def best_cover(code: Code, data: Transactions, start: Patterns) -> tuple[Part, Cover]:
-    part = part_of(code, data.starts, data.ids, data.weights)
-    cover, _ = cover_of(code, part, start, len(start.starts) - 1)
-    _prune(code, part, cover, np.arange(len(cover.active)))
-    tried = np.zeros(1021 + 2 * len(data), np.int64)
+def has_drifted(cover: Cover, searched: Floats) -> bool:
+    """Whether the items' usages differ enough from those at the last search to merit another."""
+    change = np.abs(cover.item_tallies[: len(searched), YES] - searched)
+    return bool(change.max(initial=0) > _DRIFT * searched.max(initial=0))
+
+
+def improved(code: Code, part: Part, cover: Cover) -> Cover:
+    """A union that failed may pay after many others were kept, so then all get another trial."""
+    while True:
+        _prune(code, part, cover, np.arange(len(cover.active)))
+        cover, kept = _with_unions(code, part, cover)
+        if kept < _WORTH_ANOTHER_PASS + np.count_nonzero(cover.active) / 5:
+            return cover
+
+
+def _with_unions(code: Code, part: Part, cover: Cover) -> tuple[Cover, int]:
+    tried, total = np.zeros(1021 + 128 * len(part.filled), np.int64), 0
     while len(pairs := ranked_pairs(code, part, cover)):
         active = int(np.count_nonzero(cover.active))
         pool, moves = pool_with_unions(cover, pairs, tried, max(_UNIONS_PER_ROUND, active // 2))
         if not len(moves):
             break
         cover, places = cover_of(code, part, pool, active)
-        before = cover.pattern_tallies[:, YES].copy()
-        before[~cover.active] = np.inf
-        if not _try_all(code, part, cover, np.where(moves < 0, -1, places[moves])):
+        before = np.where(cover.active, cover.pattern_tallies[:, YES], np.inf)
+        kept = _try_all(code, part, cover, np.where(moves < 0, -1, places[moves]))
+        if not kept:
             break
         _prune(code, part, cover, np.flatnonzero(cover.pattern_tallies[:, YES] < before))
-    return part, cover
+        total += kept
+    return cover, total
 
 
 def _prune(code: Code, part: Part, cover: Cover, suspects: Ints) -> None:

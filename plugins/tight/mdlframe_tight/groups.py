@@ -36,9 +36,11 @@ def find_groups(data: Transactions) -> tuple[Groups, float]:
     bits = float(np.count_nonzero(np.bincount(leader[data.columns >= 0])))
     loose = np.flatnonzero(np.bincount(leader, minlength=items)[leader] == 1)
     loose = loose[data.supports[loose] > 0][:_SEARCHED_ITEMS]
+    unnamed = items
     for places in _exclusive_sets(data, loose) if len(loose) > 1 else ():
         leader[loose[places]] = loose[places].min()
-        bits += _naming_bits(len(places), items)
+        bits += _naming_bits(len(places), unnamed)
+        unnamed -= len(places)
     complete = np.bincount(leader, data.supports, items)[leader] == rows
     return groups_of(leader, complete), bits
 
@@ -68,7 +70,8 @@ def _dissolve_clashes(starts: Ints, ids: Ids, leader: Ids) -> None:
 
 def _naming_bits(size: int, items: int) -> float:
     """A group's size and items, and whether it is complete. A group of one is not named."""
-    return math.log2(math.comb(items, size)) + 2 * math.log2(size) + 2 if size > 1 else 0.0
+    nats = math.lgamma(items + 1) - math.lgamma(size + 1) - math.lgamma(items - size + 1)
+    return nats / math.log(2) + 2 * math.log2(size) + 2 if size > 1 else 0.0
 
 
 @kernel

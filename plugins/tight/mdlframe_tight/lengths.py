@@ -124,8 +124,17 @@ def rates_and_bits(prior: Prior, tallies: Floats, rates: Floats) -> float:
 
 
 @inner_kernel
+def yes_chance(hazard: float) -> float:
+    """1 - exp(-hazard). Most hazards are small, and their series is several times as fast."""
+    if hazard > 0.1:
+        return -math.expm1(-hazard)
+    tail = 1 / 24 - hazard * (1 / 120 - hazard / 720)
+    return hazard * (1 - hazard * (1 / 2 - hazard * (1 / 6 - hazard * tail)))
+
+
+@inner_kernel
 def yes_bits(hazard: float) -> float:
-    return -math.log(-math.expm1(-hazard)) * BITS_PER_NAT
+    return -math.log2(yes_chance(hazard))
 
 
 @inner_kernel

@@ -1,7 +1,8 @@
 """A fitted `tight` model."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from itertools import pairwise
 
 import numpy as np
 
@@ -18,8 +19,8 @@ _ROWS_PER_CALL = 1 << 15
 class TightModel:
     """`usages` and `supports` count the patterns, then the items.
 
-    `item_tallies` and `item_bits` let a coder price the items under another prior. They are not
-    saved.
+    The last three fields serve refits and are not saved: the items' tallies, their usages when
+    patterns were last searched for, and their share of `data_bits`.
     """
 
     items: tuple[str, ...]
@@ -28,8 +29,9 @@ class TightModel:
     supports: Ints
     model_bits: float
     data_bits: float
-    item_tallies: Floats
-    item_bits: float
+    item_tallies: Floats = field(default_factory=lambda: np.zeros((0, 0)))
+    searched: Floats | None = None
+    item_bits: float = 0.0
 
     def row_bits(self, data: Transactions) -> Floats:
         # An unknown item is spelt out, and ended by a byte that UTF-8 never uses.
@@ -44,7 +46,7 @@ class TightModel:
 
     def item_sets(self) -> list[list[int]]:
         starts, items = (array.tolist() for array in self.tariff.patterns)
-        return [items[start:end] for start, end in zip(starts, starts[1:], strict=False)]
+        return [items[start:end] for start, end in pairwise(starts)]
 
     def patterns(self) -> list[Pattern]:
         """The bits are those of a yes; in the sized code, at an exposure of one."""

@@ -10,7 +10,7 @@ import numpy as np
 
 from mdlframe.arrays import Floats, Ids, Ints, Words
 from mdlframe.bitsets import inner_kernel, kernel, lowest_bit, popcount
-from mdlframe_tight.lengths import BITS_PER_NAT, yes_bits
+from mdlframe_tight.lengths import BITS_PER_NAT, yes_bits, yes_chance
 from mdlframe_tight.questions import (
     Groups,
     Knowledge,
@@ -99,14 +99,17 @@ def _price_patterns(tariff: Tariff, block: Block, state: Knowledge, filled: np.u
 @inner_kernel
 def _sized_singles(tariff: Tariff, noes: Floats, ids: Ids, known: Words, bit: np.uint64) -> float:
     """`noes[item]` is what all earlier items' noes take for each item that is still unsent."""
-    bits, unsent = tariff.size_bits[len(ids)], 0
+    bits, unsent, chance = tariff.size_bits[len(ids)], 0, 1.0
     for cell in range(len(ids) - 1, -1, -1):
         item = ids[cell]
         bits -= unsent * (noes[item + 1] - noes[item])
         if not known[item] & bit:
             unsent += 1
-            bits += noes[item] + yes_bits(tariff.item_rates[item] * unsent)
-    return float(bits)
+            bits += noes[item]
+            chance *= yes_chance(tariff.item_rates[item] * unsent)
+            if chance < 1e-200:
+                bits, chance = bits - np.log2(chance), 1.0
+    return float(bits - np.log2(chance))
 
 
 @kernel

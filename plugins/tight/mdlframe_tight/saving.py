@@ -62,8 +62,6 @@ def load(saved: Json, vocabulary: Sequence[str]) -> TightModel:
         _numbers(saved["supports"], "supports", length=entries).astype(np.int64),
         float(saved["model_bits"]),
         float(saved["data_bits"]),
-        np.zeros((0, 0)),
-        0.0,
     )
 
 

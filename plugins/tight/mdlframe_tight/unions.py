@@ -14,6 +14,8 @@ from mdlframe_tight.lengths import BITS_PER_NAT, YES
 from mdlframe_tight.pools import falling_order, fingerprint
 from mdlframe_tight.questions import Knowledge, Patterns, asked_rows, send
 
+_LEAST_USAGE = 3
+
 
 @inner_kernel
 def _usage_word(part: Part, cover: Cover, state: Knowledge, word: int, users: Words) -> None:
@@ -77,18 +79,22 @@ def _surprise(both: float, chance: float, first: float, second: float, rows: flo
 
 
 @inner_kernel
-def _score_pairs(part: Part, together: Ids, usages: Floats, lift: float) -> int:
-    """Replace each count by its surprise in 16ths of a bit, or by 0. Counts those left."""
-    rows, threshold, found = float(part.rows), math.log2(len(part.supports)), 0
+def _score_pairs(part: Part, together: Ids, usages: Floats, singles: int) -> int:
+    """Replace each count by its surprise in 16ths of a bit, or by 0. Counts those left.
+
+    The surprise must pay for naming an item; for a new pattern, from the first `singles`, two.
+    """
+    rows, lift, found = float(part.rows), _size_lift(part), 0
     for later in range(len(usages)):
         first = usages[later]
+        threshold = math.log2(len(part.supports)) * (2 if later < singles else 1)
         for earlier in range(later):
             both, second = float(together[later, earlier]), usages[earlier]
             if both == 0:
                 continue
             together[later, earlier] = 0
             chance = max(lift * first * second / rows, first + second - rows + 0.5)
-            if both < 2 or both <= chance:
+            if both < _LEAST_USAGE or both <= chance:
                 continue
             spread = chance * (1 - first / rows) * (1 - second / rows)
             if (both - chance) ** 2 * BITS_PER_NAT > threshold * spread:  # χ² bounds the surprise
@@ -102,16 +108,16 @@ def _score_pairs(part: Part, together: Ids, usages: Floats, lift: float) -> int:
 @kernel
 def ranked_pairs(code: Code, part: Part, cover: Cover) -> Ints:
     """The pairs of entries whose joint use is a surprise, the greatest first."""
-    items, size = code.pattern_items, 0
+    items, size, singles = code.pattern_items, 0, 0
     entries = np.zeros(items + len(cover.active), np.int64)
     usages = np.zeros(len(entries), np.float64)
     for entry in range(len(entries)):
         tally = cover.item_tallies[entry] if entry < items else cover.pattern_tallies[entry - items]
-        if 2 <= tally[YES] < part.rows:
+        if _LEAST_USAGE <= tally[YES] < part.rows:
             entries[size], usages[size] = entry, tally[YES]
-            size += 1
+            size, singles = size + 1, singles + (entry < items)
     scores = _used_together(code, part, cover, entries[:size])
-    found = _score_pairs(part, scores, usages[:size], _size_lift(code, part))
+    found = _score_pairs(part, scores, usages[:size], singles)
     pairs, keys, found = np.zeros((found, 2), np.int64), np.zeros(found, np.int64), 0
     for later in range(size):
         for earlier in range(later):
@@ -126,12 +132,12 @@ def ranked_pairs(code: Code, part: Part, cover: Cover) -> Ints:
 
 
 @inner_kernel
-def _size_lift(code: Code, part: Part) -> float:
+def _size_lift(part: Part) -> float:
     """How much more often than by chance two items meet, only because rows differ in size."""
     cells = 0
     for support in part.supports:
         cells += support
-    return part.exposure * code.mean_pairs * part.rows / cells**2 if part.sized and cells else 1.0
+    return part.exposure * part.mean_pairs * part.rows / cells**2 if part.sized and cells else 1.0
 
 
 @inner_kernel
