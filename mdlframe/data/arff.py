@@ -42,7 +42,7 @@ def parse(source: Source, job: Job) -> Sheet:
 
 
 def _attributes(lines: Iterator[tuple[int, str]]) -> list[_Attribute]:
-    attributes = []
+    attributes: list[_Attribute] = []
     for number, line in lines:
         if line.lower().startswith("@data") and attributes:
             return attributes

@@ -11,13 +11,21 @@ from typing import Any, Self
 
 import numpy as np
 
-from mdlframe.arrays import Flags, Ids, Ints, starts_of
+from mdlframe.arrays import Flags, Ids, Ints, starts_of, take_runs
 from mdlframe.data import limits
 from mdlframe.data.columns import Column
 from mdlframe.data.spelling import trimmed
 
 _SAMPLE_CELLS = 30_000
 _GOLDEN_RATIO = 0.6180339887498949
+
+
+def sample_rows(rows: int, cells: int) -> Ints:
+    """Row numbers that are spread evenly, yet so that no period in the data can bias them."""
+    size = max(50, _SAMPLE_CELLS * rows // max(cells, 1))
+    if size >= rows:
+        return np.arange(rows)
+    return np.unique((np.arange(size) * _GOLDEN_RATIO % 1 * rows).astype(np.int64))
 
 
 class Codebook:
@@ -91,9 +99,11 @@ class Cells:
     def is_regular(self) -> bool:
         return self.width * len(self) == len(self.codes)
 
+    def row_codes(self, row: int) -> Ids:
+        return self.codes[self.starts[row] : self.starts[row + 1]]
+
     def row(self, row: int) -> list[str]:
-        codes = self.codes[self.starts[row] : self.starts[row + 1]]
-        return [self.texts[code] for code in codes.tolist()]
+        return [self.texts[code] for code in self.row_codes(row).tolist()]
 
     def line_of(self, code: int) -> int:
         """The first line that holds a text."""
@@ -107,6 +117,8 @@ class Cells:
         return replace(self, texts=list(book.numbers), codes=codes)
 
     def between(self, first: int, end: int | None = None) -> Self:
+        if not first and end is None:
+            return self
         starts = self.starts[first : None if end is None else end + 1]
         codes = self.codes[starts[0] : starts[-1]]
         return type(self)(self.texts, codes, starts - starts[0], self.lines[first:end])
@@ -118,14 +130,11 @@ class Cells:
         codes = self.codes[np.repeat(kept, lengths)]
         return type(self)(self.texts, codes, starts_of(lengths[kept]), self.lines[kept])
 
-    def sample(self) -> Self:
-        """Enough rows to judge the layout by, spread so that no period in the file can bias it."""
-        size = max(50, _SAMPLE_CELLS * len(self) // max(len(self.codes), 1))
-        if size >= len(self):
-            return self
-        kept = np.zeros(len(self), np.bool_)
-        kept[(np.arange(size) * _GOLDEN_RATIO % 1 * len(self)).astype(np.int64)] = True
-        return self.where(kept)
+    def sample(self, first: int = 0) -> Self:
+        """Enough of the rows from `first` on to judge the layout by."""
+        rows = first + sample_rows(len(self) - first, len(self.codes))
+        starts, codes = take_runs(self.starts, self.codes, rows)
+        return type(self)(self.texts, codes, starts, self.lines[rows])
 
     def places(self) -> tuple[Ints, Ints]:
         """The row and the column of every cell."""
@@ -140,14 +149,14 @@ class Cells:
         return lengths
 
     def blank_rows(self) -> Flags:
-        blank = self.codes_at(0) == 0
+        blank: Flags = self.codes_at(0) == 0
         if blank.any():
             blank[blank] = self.where(blank).filled_lengths() == 0
         return blank
 
     def copies_of(self, row: Ids) -> Flags:
         """Which rows start with these codes."""
-        equal = self.codes_at(0) == row[0]
+        equal: Flags = self.codes_at(0) == row[0]
         for place in range(1, len(row)):
             candidates = np.flatnonzero(equal)
             cells = self.starts[candidates] + place

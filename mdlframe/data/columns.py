@@ -39,7 +39,7 @@ class Column:
             numbers = np.zeros(len(texts), np.min_scalar_type(len(used)))
             numbers[used] = np.arange(len(used))
             stored = numbers.take(codes)
-        return cls(name, list(map(texts.__getitem__, used.tolist())), stored, len(codes))
+        return cls(name, list(map(texts.__getitem__, used.data)), stored, len(codes))
 
     @classmethod
     def stacked(cls, columns: Sequence[Self]) -> Self:
@@ -72,11 +72,11 @@ class Column:
         present[[self.values.index(gap) for gap in MISSING if gap in self.values]] = False
         return present
 
-    @property
+    @cached_property
     def distinct(self) -> int:
         return int(self.present.sum())
 
-    @property
+    @cached_property
     def filled(self) -> int:
         return int(self.counts[self.present].sum())
 
@@ -89,9 +89,10 @@ class Column:
         """The rows that hold one of the chosen values."""
         if self.rows is None or chosen[0]:
             return np.flatnonzero(chosen[self.codes])
-        return self.rows[chosen[self.stored]]
+        return self.rows.compress(chosen[self.stored])
 
-    def texts(self) -> list[str]:
-        """The cell of each row."""
-        cells: list[str] = np.array(list(self.values), object)[self.codes].tolist()
+    def texts(self, rows: Ints | None = None) -> list[str]:
+        """The cell of each of these rows, or of all."""
+        codes = self.codes if rows is None else self.codes[rows]
+        cells: list[str] = np.fromiter(self.values, object, len(self.values))[codes].tolist()
         return cells

@@ -86,6 +86,8 @@ def _guess(source: Source, head: str, job: Job) -> str:
         separator = min(marks, key=lambda mark: (not reach[mark], _bits(splits[mark])))
     else:
         separator = ","
+        if any(SPACE in line.strip() for line in lines):
+            job.notices.append("Read each line as one cell (--separator space splits it).")
     if separator != _IMPLIED.get(source.suffix, ","):
         job.notices.append(f"Split the lines at each {_NAMES[separator]} (--separator overrides).")
     return separator
@@ -104,8 +106,16 @@ def _spaced(source: Source, lines: list[str], marks: list[str], job: Job) -> boo
     if max(map(len, words), default=0) < 2 and (marks or b" " not in source.content):
         return False
     if numeric or (not marks and source.suffix not in (".csv", ".tsv")):
-        return True
+        return numeric or source.suffix == ".dat" or not _are_names(words)
     return _bits(words) < 0.8 * _bits([[line] for line in lines])
+
+
+def _are_names(rows: list[list[str]]) -> bool:
+    """Whether a few short lines recur, each with its own words: items would combine freely."""
+    distinct = set(map(tuple, rows))
+    words = list(chain.from_iterable(distinct))
+    recur = 5 <= len(distinct) <= min(len(rows) / 2, len(set(words)))
+    return recur and len(words) < 2.5 * len(distinct) and not any(map(str.isdigit, "".join(words)))
 
 
 def _rows(lines: list[str], mark: str) -> list[list[str]]:

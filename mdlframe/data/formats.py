@@ -92,7 +92,9 @@ def _excel(source: Source, job: Job) -> Sheet:
 
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(source.content))
-        sheets = {name: book.get_sheet_by_name(name) for name in book.sheet_names}
+        sheets = {
+            name: book.get_sheet_by_name(name, load_merged_cells=False) for name in book.sheet_names
+        }
         filled = [name for name, sheet in sheets.items() if sheet.height]
         largest = max(filled, key=lambda name: sheets[name].height, default=None)
         rows = [] if largest is None else sheets[largest].to_python()

@@ -36,7 +36,7 @@ def sheet_of(data: Any, job: Job) -> Sheet:
     if isinstance(data, np.ndarray) and data.ndim == 2:
         columns = [_array_column(values) for values in np.asarray(data).T]
         return arrange_columns(_sheet(columns, (), len(data)), job)
-    if hasattr(data, "columns") or hasattr(data, "collect_schema"):
+    if hasattr(type(data), "columns"):
         return arrange_columns(frame_sheet(data, job), job)
     if isinstance(data, Iterable) and not isinstance(data, Mapping | bytes):
         return _list_sheet(data, job)

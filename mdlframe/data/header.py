@@ -1,4 +1,4 @@
-"""Finding the header among the first rows, and telling titles and totals from data."""
+"""Finding the header among the first rows."""
 
 import math
 import re
@@ -9,10 +9,11 @@ import numpy as np
 
 from mdlframe.data import hints
 from mdlframe.data.cells import Cells
+from mdlframe.data.margins import TOP, is_common, is_strange
 from mdlframe.data.numbers import number_in
 from mdlframe.data.spelling import folded
 
-TOP = 30  # the header lies within this many rows
+SURE, CERTAIN = 4.0, 20.0  # log odds
 
 # How headings look, and how often one also occurs as a value of its own column.
 _HEADING_LOOKS = {
@@ -26,7 +27,6 @@ _HEADING_LOOKS = {
 _HEADING_RECURS = 0.03
 _HEADER_ODDS = 1.5
 _COLUMNS_JUDGED = 60
-_TOTAL = re.compile(r"(grand |sub)?(totals?|sum)\b.{0,20}|\(?\d+ (rows?|records?)\b.*", re.I)
 
 
 def evidence(row: Sequence[str], body: Cells) -> float:
@@ -69,17 +69,31 @@ def find(cells: Cells, named: Sequence[str]) -> tuple[int | None, float]:
     wanted = {folded(name) for name in named if not re.fullmatch(r"c\d+", name)}
     best, best_odds = None, 0.0
     for number in range(min(TOP, len(cells))):
-        row, body = cells.row(number), cells.between(number + 1).sample()
+        row, body = cells.row(number), cells.sample(number + 1)
         titles_above = all(_is_title(cells, above, number) for above in range(number))
         if titles_above and _spans(row, body):
             odds = evidence(row, body) - (number > 0)
-            odds += 20 * bool(wanted and wanted <= set(map(folded, row)))
-            odds += 20 * _counts_columns(row, body)
+            if (wanted and wanted <= set(map(folded, row))) or _counts_columns(row, body):
+                odds = max(odds, 0) + CERTAIN
             if odds > best_odds and (len(body) or not number):
                 best, best_odds = number, odds
         if row and is_common(cells, number):
             break
     return best, best_odds
+
+
+def is_continued(body: Cells) -> bool:
+    """Whether the row under a header is more of it, such as units: words where numbers are due."""
+    if len(body) < 10 or not is_strange(body, 0):
+        return False
+    row, sample = body.row(0), body.sample(1)
+    looks = {(hints.look(cell), place) for place, cell in enumerate(row[:_COLUMNS_JUDGED]) if cell}
+    if any(look in ("number", "time") for look, _ in looks):
+        return False
+    return any(
+        {hints.look(text) for text in sample.column(place, "").examples()} == {"number"}
+        for _, place in looks
+    )
 
 
 def _spans(row: Sequence[str], body: Cells) -> bool:
@@ -102,7 +116,8 @@ def _counts_columns(row: list[str], body: Cells) -> bool:
     if len(numbers) < 2 or numbers != [str(number) for number in range(len(numbers))]:
         return False
     last = {body.texts[code] for code in body.codes_at(len(row) - 1).tolist()}
-    return body.is_regular and body.width == len(row) and row[-1] not in last
+    unlike = row[-1] not in last or row[0] == "" or ("" in last and len(row) > 2)
+    return body.is_regular and body.width == len(row) and unlike
 
 
 def _filled(row: Sequence[str]) -> int:
@@ -114,60 +129,3 @@ def _is_title(cells: Cells, number: int, header: int) -> bool:
     set_apart = cells.lines[header] - cells.lines[number] > header - number
     narrow = _filled(row) < _filled(cells.row(header))
     return bool(set_apart) or narrow or any(map(hints.is_remark, row))
-
-
-def is_common(cells: Cells, number: int) -> bool:
-    """Whether a row starts with a value that several other rows hold, as no title does."""
-    codes = cells.codes[cells.starts[number] : cells.starts[number + 1]]
-    return int(np.count_nonzero(cells.codes[:200_000] == codes[np.argmax(codes != 0)])) > 2
-
-
-def is_strange(cells: Cells, number: int) -> bool:
-    """Whether no cell of a row occurs in any other row."""
-    codes = cells.codes[cells.starts[number] : cells.starts[number + 1]]
-    codes = codes[codes != 0]
-    return not is_common(cells, number) and int(np.isin(cells.codes, codes).sum()) == len(codes)
-
-
-def footer_rows(body: Cells) -> int:
-    """How many rows at the end of a table are totals or remarks."""
-    found = 0
-    for count in range(1, min(5, len(body) - 2) + 1):
-        number = len(body) - count
-        row = [cell for cell in body.row(number) if cell]
-        if not row or is_common(body, number) or number_in(row[0]) >= -math.inf:
-            break
-        after_gap = body.lines[number] - body.lines[number - 1] > 1
-        remark = len(row) == 1 < body.width and " " in row[0] and hints.look(row[0]) != "time"
-        set_apart = after_gap and body.lines[number - 1] - body.lines[0] == number - 1
-        if _TOTAL.fullmatch(row[0]) or (remark and (set_apart or hints.is_remark(row[0]))):
-            found = count
-        elif len(row) > 2:
-            break
-    return found
-
-
-def basket_titles(cells: Cells) -> int:
-    """How many rows at the start of a file of baskets are titles, remarks or headings."""
-    sample = cells.between(min(TOP, len(cells) // 2)).sample()
-    items = [sample.texts[code] for code in np.unique(sample.codes).tolist() if code]
-    numeric = all(map(str.isdecimal, items))
-    most_words = max((len(item.split()) for item in items), default=0)
-    remarks_are_items = any(map(hints.is_remark, items))
-    found = 0
-    for number in range(min(TOP, len(cells) - 1)):
-        row = [cell for cell in cells.row(number) if cell]
-        opens_remark = bool(row) and row[0] in ("#", "%")
-        if not row or (is_common(cells, number) and not opens_remark):
-            break
-        gaps = np.diff(cells.lines[number : number + 5]) > 1
-        signs = (
-            gaps[0] and not gaps[1:].any() and len(gaps) > 2,
-            numeric and len(sample) > 3 and not any(map(str.isdecimal, row)),
-            all(map(hints.heads_baskets, row)),
-            len(row[0].split()) > max(most_words, 2) + (len(sample) < 20),
-        )
-        remark = any(map(hints.is_remark, row)) and not remarks_are_items
-        if opens_remark or remark or (any(signs) and is_strange(cells, number)):
-            found = number + 1
-    return found

@@ -15,7 +15,9 @@ _DATE = (
     rf"|\d\d?(st|nd|rd|th|\.)?[- ]{_MONTH},?[- ]\d\d(\d\d)?|{_MONTH} \d\d?(st|nd|rd|th)?,? \d{{4}}"
 )
 _CLOCK = r"\d\d?:\d\d(:\d\d([.,]\d+)?)? ?([ap]m)? ?(z|utc|gmt|[-+]\d\d:?\d\d|[-+]\d\d)?"
-_TIME = re.compile(rf"([a-z]{{3,9}},? )?({_DATE})((t|,? +){_CLOCK})?|{_CLOCK}", re.IGNORECASE)
+_TIME = re.compile(
+    rf"([a-z]{{3,9}},? )?({_DATE})((t|,? +){_CLOCK})?|{_CLOCK}|(19|20)\d\d-(0\d|1[012])", re.I
+)
 _DATED = re.compile(_DATE, re.IGNORECASE)
 _WORDS = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+")
 _NUMBERED = re.compile(r"(\D*?)[\s_.#-]*(\d+)")
@@ -75,7 +77,9 @@ def names_time(name: str) -> bool:
 
 
 def names_order(name: str) -> bool:
-    return _is_about(_words(name), _ORDER, _ID | _CODE | {"sales"})
+    words = _words(name)
+    amount = words in (["bill"], ["purchase"], ["sale"])
+    return not amount and _is_about(words, _ORDER, _ID | _CODE | {"sales"})
 
 
 def names_buyer(name: str) -> bool:

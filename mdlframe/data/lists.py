@@ -28,6 +28,18 @@ def mark_in(column: Column) -> str | None:
     return None
 
 
+def separator_in(lines: Column) -> str | None:
+    """The separator, if a file's only column holds whole lines, as a spreadsheet may save them."""
+    examples = lines.examples()
+    for mark in "\t;|,":
+        counts = [text.count(mark) for text in examples]
+        if all(hints.look(text) in ("number", "time") for text in examples) and sum(counts):
+            return mark if max(counts) > 2 else None
+        if len(counts) > 1 and min(counts) > 0 and 2 * counts.count(max(counts)) > len(counts):
+            return mark
+    return mark_in(lines)
+
+
 def _parts(text: str, mark: str) -> list[str]:
     if mark != LIST_MARK and text[:1] + text[-1:] in ("[]", "{}"):
         return [part.strip().strip("'\"") for part in text[1:-1].split(mark)]

@@ -1,6 +1,7 @@
 """Reading numbers as people and spreadsheets write them."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import Any, overload
@@ -12,26 +13,11 @@ from mdlframe.arrays import Floats
 
 # In a column of numbers, these too stand for a missing value.
 NO_NUMBER = frozenset(
-    [
-        "",
-        "?",
-        "-",
-        "--",
-        "–",
-        ".",
-        "na",
-        "n/a",
-        "n.a.",
-        "nan",
-        "null",
-        "none",
-        "#n/a",
-        "<na>",
-        "\\n",
-    ]
+    {"", "?", "-", "--", "–", ".", "na", "n/a", "n.a.", "nan", "null", "none", "<na>", "\\n"}
+    | {"#n/a", "#div/0!", "#value!", "#num!", "#ref!", "#name?", "#null!"}
 )
 
-_DECORATION = str.maketrans("−", "-", "$€£¥₹% '\u2019\u00a0\u202f")
+_DECORATION = str.maketrans("−", "-", "$€£¥₹% '\u2019")
 _FORMS = {
     point: re.compile(
         rf"[-+]?(([0-9]+|[1-9][0-9]{{0,2}}(\{group}[0-9]{{3}})+)(\{point}[0-9]*)?|\{point}[0-9]+)"
@@ -76,7 +62,7 @@ def written(number: float) -> str:
 
 def number_in(text: str, point: str = ".") -> float:
     """The number that a text holds, or NaN."""
-    text = text.translate(_DECORATION)
+    text = unicodedata.normalize("NFKC", text).translate(_DECORATION)
     if text[:1] == "(" and text[-1:] == ")":
         text = f"-{text[1:-1]}"
     if not _FORMS[point].fullmatch(text):

@@ -1,19 +1,16 @@
-"""One line for each item of an order: recognising such files, and gathering their orders."""
+"""One line for each item of an order: recognising such files."""
 
 import shlex
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 
-from mdlframe.arrays import Ids, Ints, starts_of
-from mdlframe.data import hints, lists, roles
-from mdlframe.data.cells import Cells, Codebook
+from mdlframe.arrays import Ints
+from mdlframe.data import hints, roles
 from mdlframe.data.columns import Column
-from mdlframe.data.runs import tally
+from mdlframe.data.orders import orders_of
 from mdlframe.data.sheet import Job
-from mdlframe.data.spelling import plain
-from mdlframe.data.wording import counted, listed, quoted
+from mdlframe.data.wording import listed, quoted
 from mdlframe.errors import InputError
 
 
@@ -21,11 +18,14 @@ def recognise(
     columns: Sequence[Column], keys: Sequence[Column], item: Column | None, asked: bool, job: Job
 ) -> tuple[Sequence[Column], Column] | None:
     """The key columns and the item column, if these are order lines. In doubt it asks for them."""
+    if keys and item:
+        return keys, item
     repeating = [column for column in columns if _repeats(column)]
-    orders = [column for column in repeating if hints.names_order(column.name) and _is_key(column)]
+    orders = [column for column in columns if _holds_orders(column, len(columns))]
     named = [item] if item else [column for column in columns if hints.names_item(column.name)]
     if keys:
-        if not (asked or item) and _orders_of(keys)[1].size > 0.9 * keys[0].size:
+        least = keys[0].size if named else 0.9 * keys[0].size
+        if not (asked or item) and len(orders_of(keys)[1]) >= min(least, keys[0].filled):
             return None
         likely_keys, evident = list(keys), True
     else:
@@ -43,11 +43,10 @@ def recognise(
         items = items or [column for _, column in pairs]
     if evident and len(items) == 1:
         key_columns = keys or likely_keys[:1]
-        if not (keys and item):
-            job.notices.append(
-                f"Read as order lines, with {listed([key.name for key in key_columns])} as the "
-                f"order and {quoted(items[0].name)} as the item (--id and --item override)."
-            )
+        job.notices.append(
+            f"Read as order lines, with {listed([key.name for key in key_columns])} as the "
+            f"order and {quoted(items[0].name)} as the item (--id and --item override)."
+        )
         return key_columns, items[0]
     raise _question(keys or likely_keys[:1], items, [] if keys or orders else columns)
 
@@ -66,6 +65,12 @@ def _question(keys: Sequence[Column], items: list[Column], others: Sequence[Colu
 
 def _repeats(column: Column) -> bool:
     return 1 < column.distinct <= 0.92 * column.filled and 2 * column.filled > column.size
+
+
+def _holds_orders(column: Column, width: int) -> bool:
+    if not (hints.names_order(column.name) and column.distinct < column.filled and _is_key(column)):
+        return False
+    return hints.names_id(column.name) or width <= 3 or _is_serial(column, width)
 
 
 def _is_key(column: Column) -> bool:
@@ -112,6 +117,10 @@ def _by_structure(
         coded = [c for c in goods if narrow or hints.names_code(c.name) or _is_serial(c, 9)]
         for candidates in (worded, coded):
             items = [c for c in candidates if c.distinct >= least and _varies(c, key, 0.75)]
+            # Words that two columns share are teams or places, not orders and items.
+            items = [
+                c for c in items if key not in worded or set(c.values).isdisjoint(key.examples())
+            ]
             found += [(key, item) for item in items]
             if items:
                 break
@@ -137,84 +146,3 @@ def _binds(key: Column, columns: Sequence[Column], named: bool) -> bool:
         return True
     others = [column for column in columns if column is not key and column.distinct > 2]
     return (named or len(columns) <= 5) or any(not _varies(c, key, 0.02) for c in others)
-
-
-class Orders(NamedTuple):
-    """`of_line` has each line's order, or -1. Orders are numbered as they first appear."""
-
-    of_line: Ids
-    ids: list[str]
-    baskets: Cells
-
-
-def _canonical(key: Column) -> Column:
-    joined = "".join(key.values)
-    if joined.isascii() and not any(mark in joined for mark in (".0", ",0", "  ")):
-        return key
-    book = Codebook()
-    codes = book.codes([plain(value) for value in key.values])[key.codes]
-    return Column.of(key.name, list(book.numbers), codes)
-
-
-def _orders_of(keys: Sequence[Column]) -> tuple[Ids, Ints]:
-    """Each line's order, or -1, and each order's first line."""
-    codes, count, known = keys[0].codes, len(keys[0].values), keys[0].present[keys[0].codes]
-    for key in keys[1:]:
-        pairs = codes.astype(np.int64) * len(key.values) + key.codes
-        distinct, codes = np.unique(pairs, return_inverse=True)
-        count, known = len(distinct), known & key.present[key.codes]
-    first = np.full(count, len(codes), np.int32)
-    np.minimum.at(first, codes, np.arange(len(codes), dtype=np.int32))
-    first_lines = np.sort(first[first < len(codes)]).astype(np.int64)
-    first_lines = first_lines[known[first_lines]]
-    numbers = np.full(count, -1, np.int32)
-    numbers[codes[first_lines]] = np.arange(len(first_lines))
-    return numbers[codes], first_lines
-
-
-def gather(keys: Sequence[Column], item: Column, job: Job) -> Orders:
-    keys = [_canonical(key) for key in keys]
-    of_line, first_lines = _orders_of(keys)
-    key_names = listed([key.name for key in keys])
-    if not len(first_lines):
-        raise InputError(f"it has no rows with a value in {key_names}")
-    if lost := int(np.count_nonzero(of_line < 0)):
-        job.notices.append(f"Left out {counted(lost, 'line')} with no value in {key_names}.")
-    if bare := item.size - item.filled:
-        job.notices.append(f"Found no item in {quoted(item.name)} on {counted(bare, 'line')}.")
-    if mark := lists.mark_in(item):
-        job.notices.append(f"Read the cells of {quoted(item.name)} as lists of items.")
-        cells = lists.split(item, mark)
-        texts, codes, owners = cells.texts, cells.codes, np.repeat(of_line, cells.lengths)
-    else:
-        texts, codes, owners = ["", *item.values], item.codes.astype(np.int32) + 1, of_line
-    if lost:
-        codes, owners = codes[owners >= 0], owners[owners >= 0]
-    if (owners[1:] < owners[:-1]).any():
-        pairs = owners.astype(np.int64) << 32
-        pairs |= codes
-        pairs.sort()
-        codes = pairs.astype(np.int32)
-    parts = [map(key.values.__getitem__, key.codes[first_lines].tolist()) for key in keys]
-    ids = list(map(" / ".join, zip(*parts, strict=True)))
-    return Orders(of_line, ids, Cells.of(texts, codes, starts_of(tally(owners, len(ids)))))
-
-
-def per_order(column: Column, orders: Orders, job: Job) -> Column:
-    """The commonest value on each order's lines; ties go to the first in the alphabet."""
-    values = ["", *sorted(set(map(plain, column.values)) - {""})]
-    rank = {value: number for number, value in enumerate(values)}
-    codes = np.array([rank[plain(value)] for value in column.values])[column.codes]
-    used = (orders.of_line >= 0) & column.present[column.codes]
-    keys = orders.of_line[used].astype(np.int64) * len(values) + codes[used]
-    pairs, counts = np.unique(keys, return_counts=True)
-    pairs = pairs[np.lexsort((-counts, pairs // len(values)))]
-    owners, first, kinds = np.unique(pairs // len(values), return_index=True, return_counts=True)
-    if mixed := int((kinds > 1).sum()):
-        job.notices.append(
-            f"The lines of {counted(mixed, 'order')} differ in {quoted(column.name)}; "
-            "each has its commonest value."
-        )
-    chosen = np.zeros(len(orders.ids), np.int64)
-    chosen[owners] = pairs[first] % len(values)
-    return Column.of(column.name, values, chosen)

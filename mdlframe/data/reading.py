@@ -26,7 +26,7 @@ class Source:
         return Path(self.name).suffix.lower()
 
     def text(self, encoding: str | None = None) -> str:
-        """The content as text, every line ending in `\\n`. UTF-8 unless `encoding` names another."""
+        """The content as text, every line ending in `\\n`; UTF-8 unless told otherwise."""
         with self.open(encoding) as stream:
             return stream.read()
 

@@ -8,7 +8,7 @@ from mdlframe.data.cells import Cells
 from mdlframe.data.columns import Column
 from mdlframe.data.numbers import NO_NUMBER, decimal_point, has_codes, is_number, numbers_in
 
-ID, TEXT, TIME, EMPTY = "an id", "free text", "timestamps", "empty"
+ID, TEXT, TIME, EMPTY = "ids or names", "free text", "timestamps", "empty"
 FEW = 12  # a column with no more numbers than this has categories
 
 
@@ -34,7 +34,9 @@ def is_whole(numbers: Floats) -> bool:
 
 
 def is_measured(column: Column) -> bool:
-    numbers = numbers_of(column)
+    """Whether a sample of the values are numbers, and not all whole."""
+    examples = column.examples()
+    numbers = numbers_of(Column.of("", examples, np.arange(len(examples))))
     return numbers is not None and not is_whole(numbers)
 
 
@@ -57,12 +59,12 @@ def unfit(column: Column, unnamed: bool = False) -> str | None:
         return TEXT
     if 10 * distinct < filled or column.holds_lists:
         return None
-    unique, numbers = distinct == column.size > 1, numbers_of(column)
-    if numbers is not None and not is_whole(numbers):
+    if is_measured(column):
         return None
+    unique = distinct == column.size > 1
     if (unique and unnamed) or (hints.names_id(column.name) and (unique or distinct > FEW)):
         return ID
-    if numbers is not None:
+    if (numbers := numbers_of(column)) is not None:
         return ID if unique and _counts_rows(numbers, column.name) else None
     words = sum(len(text.split()) for text in examples) / len(examples)
     if words >= 6 and distinct > (FEW if distinct < filled else 3) and 4 * distinct > filled:

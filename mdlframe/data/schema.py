@@ -1,10 +1,16 @@
 """What was learnt from one file, so that new rows can be read the same way."""
 
+import math
+from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Self
 
 from mdlframe.arrays import Json
+from mdlframe.data.reading import LAYOUTS
 from mdlframe.errors import InputError
+
+DAMAGED = "the saved schema is damaged; fit and save the model again"
 
 
 @dataclass(frozen=True)
@@ -43,7 +49,18 @@ class Schema:
 
     @classmethod
     def from_json(cls, data: Json) -> Self:
-        try:
-            return cls(**{**data, "rules": [Rule(**rule) for rule in data["rules"]]})
-        except (KeyError, TypeError):
-            raise InputError("the saved schema is damaged; fit and save the model again") from None
+        with suppress(KeyError, TypeError):
+            schema = cls(**{**data, "rules": [Rule(**rule) for rule in data["rules"]]})
+            if schema._is_sound():
+                return schema
+        raise InputError(DAMAGED)
+
+    def _is_sound(self) -> bool:
+        texts = [*self.names, *self.id, *self.left_out, *self.items]
+        texts += [self.item or "", self.label or ""]
+        for rule in self.rules:
+            texts += [rule.name, rule.list_mark or "", *rule.spellings, *rule.bins]
+            fitting = len(rule.cuts) == max(len(rule.bins) - 1, 0) and rule.point in (None, *".,")
+            if not (fitting and all(a < b for a, b in pairwise([-math.inf, *rule.cuts]))):
+                return False
+        return self.layout in LAYOUTS and all(isinstance(text, str) for text in texts)

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from mdlframe.arrays import Ids
 from mdlframe.data import header as headers
-from mdlframe.data import hints, roles
+from mdlframe.data import hints, margins, roles
 from mdlframe.data.cells import Cells
 from mdlframe.data.delimited import SPACE
 from mdlframe.data.positions import without_padding
@@ -23,19 +24,20 @@ def leave_out(cells: Cells, rows: Sequence[int], where: str, job: Job) -> None:
 
 def table_sheet(cells: Cells, number: int | None, job: Job, names: Sequence[str] = ()) -> Sheet:
     """The table under the header in row `number`. Without one, `names` may name the columns."""
-    start = _titles(cells) if number is None else number
+    start = number or 0
     leave_out(cells, range(start), "above the data", job)
     header = list(names) if number is None else cells.row(number)
     body = cells.between(start + (number is not None))
     if number is not None:
-        body = _without_copies(
-            body, cells.codes[cells.starts[start] : cells.starts[start + 1]], job
-        )
+        body = without_copies(body, cells.row_codes(number), job)
     elif not names:
         job.notices.append("Found no header, so the columns are named c1, c2 and so on.")
     if not len(body):
         raise InputError("it has a header but no rows")
-    if footer := headers.footer_rows(body):
+    if number is not None and headers.is_continued(body):
+        leave_out(body, [0], "under the header", job)
+        body = body.between(1)
+    if footer := margins.footer_rows(body):
         leave_out(body, range(len(body) - footer, len(body)), "below the data", job)
         body = body.between(0, len(body) - footer)
     if number is not None and headers.has_row_names(header, body.sample()):
@@ -55,22 +57,7 @@ def table_sheet(cells: Cells, number: int | None, job: Job, names: Sequence[str]
     )
 
 
-def _titles(cells: Cells) -> int:
-    """How many rows stand above a table that has no header."""
-    usual = int(np.median(cells.sample().filled_lengths()))
-    for number in range(min(headers.TOP, len(cells) - 1)):
-        row = [cell for cell in cells.row(number) if cell]
-        narrow = len(row) == 1 < usual or (len(row) < usual and any(map(hints.is_remark, row)))
-        if (
-            not narrow
-            or hints.look(row[0]) in ("number", "time")
-            or headers.is_common(cells, number)
-        ):
-            return number
-    return 0
-
-
-def _without_copies(body: Cells, header: np.ndarray, job: Job) -> Cells:
+def without_copies(body: Cells, header: Ids, job: Job) -> Cells:
     copies = body.copies_of(header)
     if copies.any() and np.count_nonzero(header) > 1:
         job.notices.append(f"Left out {counted(int(copies.sum()), 'line')} repeating the header.")
@@ -88,9 +75,9 @@ def _checked_width(body: Cells, header: Sequence[str], job: Job) -> int:
     long = body.where(lengths > width)
     if len(overfull := np.flatnonzero(long.filled_lengths() > width)):
         raise InputError(
-            f"line {long.lines[overfull[0]]:,} has {long.lengths[overfull[0]]} cells, but the table "
-            f"has {counted(width, 'column')}; put quotes around a cell that holds the separator, "
-            "or use --layout basket if the rows are baskets"
+            f"line {long.lines[overfull[0]]:,} has {long.lengths[overfull[0]]} cells, but the "
+            f"table has {counted(width, 'column')}; put quotes around a cell that holds the "
+            "separator, or use --layout basket if the rows are baskets"
         )
     needed = max((place + 1 for place, name in enumerate(header) if name), default=usual)
     if len(short := np.flatnonzero(lengths < min(needed, width))):
@@ -102,7 +89,7 @@ def _checked_width(body: Cells, header: Sequence[str], job: Job) -> int:
 
 
 def basket_sheet(body: Cells, header: Sequence[str], job: Job, guess: bool = True) -> Sheet:
-    """Baskets, and beside them the columns that the options, the header or their content set apart."""
+    """Baskets, and the columns beside them that the options, header or content set apart."""
     if not len(body):
         raise InputError("it has a header but no rows")
     names = column_names(header, min(body.width, 1000))
@@ -111,16 +98,12 @@ def basket_sheet(body: Cells, header: Sequence[str], job: Job, guess: bool = Tru
     series = hints.numbered_places(header)
     if series:
         side |= {place for place, name in enumerate(header) if place not in series and name}
+        side |= set() if header[0] else {0}
     if job.saved:
         side |= _saved_side(body, index, bool(header), job)
     elif guess and job.separator != SPACE:
         side |= set(roles.leading_keys(body))
-    if (
-        header
-        and (not header[0] or hints.names_id(header[0]))
-        and 0 not in series
-        and any(header[1:])
-    ):
+    if any(header[1:]) and not series and not hints.names_item(header[0]) and len(header) < 4:
         side.add(0)
     items = body.without(side)
     unpadded = without_padding(items) if guess else items
@@ -145,3 +128,21 @@ def _saved_side(body: Cells, index: Names, has_header: bool, job: Job) -> set[in
             if has_header or 2 * sum(cell in known for cell in cells) < len(cells):
                 side.add(place)
     return side
+
+
+def headed_baskets(cells: Cells, number: int | None, job: Job) -> Sheet:
+    """The baskets under the header in row `number`, or else under any titles and headings."""
+    named = [*job.named, *(job.saved.names if job.saved and job.saved.has_header else ())]
+    start = margins.titles(cells, True, named) if number is None else number + 1
+    has_header = start and (number is not None or margins.is_heading(cells.row(start - 1), named))
+    leave_out(cells, range(start - bool(has_header)), "above the data", job)
+    body = cells.between(start)
+    if has_header:
+        job.notices.append(f"Line {cells.lines[start - 1]} was read as a header, not as a basket.")
+        body = without_copies(body, cells.row_codes(start - 1), job)
+    elif len(body) > 5 and job.separator != SPACE and margins.is_strange(body, 0):
+        job.notices.append(
+            f"Line {body.lines[0]} was read as a basket, though no other holds "
+            f"{listed(list(filter(None, body.row(0))), 3)}; delete it if it is a title or a header."
+        )
+    return basket_sheet(body, cells.row(start - 1) if has_header else [], job)

@@ -14,6 +14,7 @@ from mdlframe.arrays import Json
 from mdlframe.data.files import blaming, load
 from mdlframe.data.readers import BUNDLED
 from mdlframe.data.reading import LAYOUTS, Reading, ReadOptions, Source
+from mdlframe.data.schema import DAMAGED
 from mdlframe.data.transactions import Transactions
 from mdlframe.errors import InputError, PluginError
 from mdlframe.records import TRANSACTIONS, Reader
@@ -137,7 +138,7 @@ def own_schema(schema: Json, reader: str) -> Json:
     if schema is None:
         return None
     if not isinstance(schema, dict) or set(schema) != {"reader", "rules"}:
-        raise InputError("the saved schema is damaged; fit and save the model again")
+        raise InputError(DAMAGED)
     related = schema["reader"] == reader or {schema["reader"], reader} <= {*BUNDLED, PYTHON}
     return schema["rules"] if related else None
 
