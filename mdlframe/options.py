@@ -4,7 +4,9 @@ import dataclasses
 import math
 import typing
 from collections.abc import Mapping
+from contextlib import suppress
 from fractions import Fraction
+from types import NoneType, UnionType
 from typing import Any
 
 from mdlframe.errors import InputError
@@ -29,18 +31,35 @@ def set_up(compressor: Compressor, given: Mapping[str, Any], registry: Registry)
         try:
             values[key] = _converted(value, types[key])
         except (KeyError, ValueError):
-            wanted = "true or false" if types[key] is bool else f"of type {types[key].__name__}"
             raise InputError(
-                f"option '{key}' of compressor '{compressor.name}' must be {wanted}, not '{value}'"
+                f"option '{key}' of compressor '{compressor.name}' must be "
+                f"{_described(types[key])}, not '{value}'"
             ) from None
-    options = compressor.options(**values)
+    try:
+        options = compressor.options(**values)
+    except ValueError as error:
+        raise InputError(f"compressor '{compressor.name}': {error}") from None
     return Setup(options, registry.miners[options.miner] if "miner" in known else None)
 
 
 def _converted(value: Any, wanted: Any) -> Any:
     if wanted is bool:
         return _TRUTHS[str(value).lower()]
+    if wanted is NoneType:
+        return {"none": None, "": None}[str(value).lower()]
+    if typing.get_origin(wanted) is typing.Literal:
+        return {str(choice): choice for choice in typing.get_args(wanted)}[str(value)]
+    if typing.get_origin(wanted) in (typing.Union, UnionType):
+        for kind in typing.get_args(wanted):
+            with suppress(KeyError, ValueError):
+                return _converted(value, kind)
+        raise ValueError(value)
     return wanted(str(value)) if wanted in (int, float, str) else value
+
+
+def _described(wanted: Any) -> str:
+    kinds = {bool: "true or false", int: "a whole number", float: "a number", NoneType: "none"}
+    return " or ".join(map(_described, typing.get_args(wanted))) or kinds.get(wanted, repr(wanted))
 
 
 def absolute_support(minsup: int | str, rows: int) -> int:

@@ -4,9 +4,12 @@ import logging
 import traceback
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import MISSING, fields, is_dataclass
 from functools import cache
 from importlib.metadata import entry_points
+from itertools import chain
 from pathlib import Path
+from types import FrameType, ModuleType
 from typing import Any, Generic, TypeVar
 
 import pluggy
@@ -28,11 +31,16 @@ def blaming_plugin(who: str) -> Iterator[None]:
     except (MdlframeError, MemoryError):
         raise
     except Exception as error:
-        frame = traceback.extract_tb(error.__traceback__)[-1]
-        raise PluginError(
-            f"{who} failed in {frame.name} ({Path(frame.filename).name}, line {frame.lineno}): "
-            f"{_one_line(error)}"
-        ) from error
+        raise _failure(who, error, *list(traceback.walk_tb(error.__traceback__))[-1]) from error
+
+
+def _failure(who: str, error: Exception, frame: FrameType, line: int) -> PluginError:
+    place = f"{frame.f_code.co_name} ({Path(frame.f_code.co_filename).name}, line {line})"
+    return PluginError(f"{who} failed in {place}: {_one_line(error)}")
+
+
+def _package(module: str) -> str:
+    return module.partition(".")[0]
 
 
 def _one_line(error: BaseException) -> str:
@@ -80,22 +88,71 @@ class Registry:
         self.miners = Catalogue(Miner)
         self.readers = Catalogue(Reader)
         self.skipped: dict[str, str] = {}
+        self._plugin_in: dict[str, str] = {}
 
     def register(self, name: str, plugin: object) -> None:
-        """Add the records of a module or object with hook implementations."""
-        manager = pluggy.PluginManager(hookspecs.PROJECT)
-        manager.add_hookspecs(hookspecs)
+        """Add the records of a module or object with hooks. It is skipped if a hook raises."""
+        hooks = _checked_hooks(name, plugin)
         try:
-            manager.register(plugin, name)
-            manager.check_pending()
-        except pluggy.PluginValidationError as error:
-            raise PluginError(f"plugin '{name}': {' '.join(str(error).split())}") from error
-        for records in manager.hook.mdlframe_compressors():
-            self.compressors.add(name, records)
-        for records in manager.hook.mdlframe_miners():
-            self.miners.add(name, records)
-        for records in manager.hook.mdlframe_readers():
-            self.readers.add(name, records)
+            compressors, miners, readers = (
+                list(chain.from_iterable(hook()))
+                for hook in (
+                    hooks.mdlframe_compressors,
+                    hooks.mdlframe_miners,
+                    hooks.mdlframe_readers,
+                )
+            )
+        except Exception as error:
+            self.skip(name, "a hook fails", error)
+            return
+        self.compressors.add(name, compressors)
+        self.miners.add(name, miners)
+        self.readers.add(name, readers)
+        for compressor in compressors:
+            _check_options(name, compressor)
+        module = plugin.__name__ if isinstance(plugin, ModuleType) else plugin.__module__
+        if _package(module) != hookspecs.PROJECT:
+            self._plugin_in[_package(module)] = name
+
+    def skip(self, name: str, why: str, error: BaseException) -> None:
+        self.skipped[name] = _one_line(error)
+        log.warning("plugin '%s' is skipped: %s (%s)", name, why, self.skipped[name])
+
+    def blame(self, error: Exception) -> PluginError | None:
+        """One line that names the plugin from whose code an exception came, if there is one."""
+        for frame, line in reversed(list(traceback.walk_tb(error.__traceback__))):
+            if name := self._plugin_in.get(_package(frame.f_globals.get("__name__", ""))):
+                return _failure(f"plugin '{name}'", error, frame, line)
+        lacking = error.obj if isinstance(error, AttributeError) else None
+        if name := self._plugin_in.get(_package(type(lacking).__module__)):
+            return PluginError(f"plugin '{name}' breaks its contract: {error}")
+        return None
+
+
+def _checked_hooks(name: str, plugin: object) -> pluggy.HookRelay:
+    manager = pluggy.PluginManager(hookspecs.PROJECT)
+    manager.add_hookspecs(hookspecs)
+    known = f"the hooks are {', '.join(vars(manager.hook))}, each marked with @hookimpl"
+    try:
+        manager.register(plugin, name)
+        manager.check_pending()
+    except pluggy.PluginValidationError as error:
+        problem = " ".join(str(error).split()).partition(" in plugin <")[0]
+        raise PluginError(f"plugin '{name}': {problem}; {known}") from error
+    if not manager.get_hookcallers(plugin):
+        raise PluginError(f"plugin '{name}' has no hook; {known}")
+    return manager.hook
+
+
+def _check_options(plugin: str, compressor: Compressor) -> None:
+    options = compressor.options
+    if not (isinstance(options, type) and is_dataclass(options)) or any(
+        field.default is field.default_factory is MISSING for field in fields(options)
+    ):
+        raise PluginError(
+            f"plugin '{plugin}': the options of compressor '{compressor.name}' must be a "
+            "dataclass with a default for every field"
+        )
 
 
 @cache
@@ -105,9 +162,8 @@ def installed() -> Registry:
     for entry in entry_points(group=hookspecs.PROJECT):
         try:
             plugin = entry.load()
-        except Exception as error:
-            registry.skipped[entry.name] = reason = f"{type(error).__name__}: {error}"
-            log.warning("plugin '%s' is skipped: it fails to import (%s)", entry.name, reason)
+        except (Exception, SystemExit) as error:
+            registry.skip(entry.name, "it fails to import", error)
         else:
             registry.register(entry.name, plugin)
     return registry

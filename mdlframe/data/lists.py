@@ -33,7 +33,7 @@ def separator_in(lines: Column) -> str | None:
     examples = lines.examples()
     for mark in "\t;|,":
         counts = [text.count(mark) for text in examples]
-        if all(hints.look(text) in ("number", "time") for text in examples) and sum(counts):
+        if all(hints.look(text) in ("number", "time") for text in examples) and any(counts):
             return mark if max(counts) > 2 else None
         if len(counts) > 1 and min(counts) > 0 and 2 * counts.count(max(counts)) > len(counts):
             return mark
