@@ -44,7 +44,7 @@ class Merge(NamedTuple):
 
 @dataclass(frozen=True)
 class Solution:
-    """Fitted components. `sizes` counts the rows that each model was fitted to.
+    """Fitted components. `sizes` are their shares in an assignment: as a rule, their fitted rows.
 
     `single` is the model of the whole database, and `single_bits` its total. `curve` has the size
     at each k that was tried, and `merges` leads from these components down to one.
@@ -52,7 +52,7 @@ class Solution:
 
     coder: Coder
     models: tuple[Model, ...]
-    sizes: tuple[int, ...]
+    sizes: tuple[float, ...]
     bits: Bits
     single: Model
     single_bits: float
@@ -70,6 +70,6 @@ def membership_bits(sizes: Ints | Floats) -> float:
     return float(sizes @ np.log2(rows / sizes)) + (len(sizes) - 1) * math.log2(rows) / 2
 
 
-def share_bits(sizes: Ints, membership: bool) -> Floats:
+def share_bits(sizes: Ints | Floats, membership: bool) -> Floats:
     """What a row pays for naming each component. It goes where this plus its own bits is least."""
     return np.log2(sizes.sum() / sizes) if membership else np.zeros(len(sizes))

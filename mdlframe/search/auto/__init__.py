@@ -6,8 +6,9 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from mdlframe import runtime
+from mdlframe.errors import InputError
 from mdlframe.protocols import Coder, HasAlternatives, offers
-from mdlframe.search.auto.forcing import claims, exactly, without_unclaimed
+from mdlframe.search.auto.forcing import claims, exactly, shares_that_fill, without_unclaimed
 from mdlframe.search.auto.growing import grown, settled, under
 from mdlframe.search.auto.merging import coarser
 from mdlframe.search.auto.mixture import Mixture, everything, noise, smallest
@@ -26,12 +27,18 @@ class _Found:
 
     problem: Problem
     mixture: Mixture
+    single: Mixture
     merges: list[Merge] = field(default_factory=list)
     curve: dict[int, Bits] = field(default_factory=dict)
     notices: list[str] = field(default_factory=list)
 
 
 def search(problem: Problem, coder: Coder, settings: Settings) -> Solution:
+    if settings.k and settings.k > len(problem):
+        raise InputError(
+            f"equal rows share a component, and the data has only {len(problem):,} distinct rows, "
+            f"so it cannot have {settings.k:,} components; choose a smaller k"
+        )
     rng = np.random.default_rng(settings.seed)
     runtime.progress("Compressing the whole database")
     sample = sample_of(problem, rng)
@@ -39,19 +46,20 @@ def search(problem: Problem, coder: Coder, settings: Settings) -> Solution:
     singles = runtime.parallel_map(_single, [(c, settings.membership) for c in coders], sample)
     start = smallest(*singles)
     single = start if sample is problem else carried_over(problem, start, None).tuned()
-    found = _Found(problem, single)
+    found = _Found(problem, single, single)
     with runtime.until_stopped(settings.deadline) as stop:
         if settings.k != 1:
-            _find(found, sample, singles, single, settings, rng)
-    mixture = found.mixture
+            _find(found, sample, singles, settings, rng)
+    mixture, single = found.mixture, found.single
     if found.problem is not problem:
         mixture = smallest(single, carried_over(problem, mixture, rng))
     if stop.reason and settings.k not in (None, len(mixture)):
         found.notices.append(f"The search stopped before it had {settings.k} components.")
+    shares = shares_that_fill(problem, mixture) if settings.k == len(mixture) else mixture.sizes
     return Solution(
         mixture.coder,
         tuple(mixture.models),
-        tuple(mixture.sizes.tolist()),
+        tuple(shares.tolist()),
         mixture.bits,
         single.models[0],
         single.total,
@@ -71,11 +79,10 @@ def _find(
     found: _Found,
     sample: Problem,
     singles: list[Mixture],
-    single: Mixture,
     settings: Settings,
     rng: np.random.Generator,
 ) -> None:
-    problem, max_k = found.problem, settings.k or settings.max_k
+    problem, single, max_k = found.problem, found.single, settings.k or settings.max_k
     found.problem, found.mixture = sample, smallest(*singles)
     for _ in range(settings.restarts):
         for mixture in _grown_under_best_code(sample, singles, max_k, rng):
@@ -90,9 +97,9 @@ def _find(
             found.mixture = mixture
     if settings.k:
         found.mixture = exactly(problem, found.mixture, settings.k, rng)
-        _descend(found, single)
+        _descend(found)
     else:
-        _choose_k(found, single, settings, rng)
+        _choose_k(found, settings, rng)
     if _rests_on_repeats(problem, found.mixture, single, rng):
         found.notices.append(
             "The split only reflects how often whole rows are repeated: "
@@ -123,13 +130,13 @@ def _grown_under_best_code(
             yield from grown(problem, other, max_k, rng)
 
 
-def _descend(found: _Found, single: Mixture) -> list[Mixture]:
+def _descend(found: _Found) -> list[Mixture]:
     """Record the merges down to one component, and give the mixtures on the way."""
     levels, merges = [found.mixture], []
-    for merge, mixture in coarser(found.problem, found.mixture, single):
+    for merge, mixture in coarser(found.problem, found.mixture, found.single):
         levels.append(mixture)
         merges.append(merge)
-    found.merges = merges
+    found.merges, found.single = merges, levels[-1]
     found.curve |= {len(level): level.bits for level in levels}
     return levels
 
@@ -140,11 +147,11 @@ def _renumbered(merges: list[Merge], done: int) -> list[Merge]:
     return [Merge(left.index(kept), left.index(absorbed)) for kept, absorbed in merges[done:]]
 
 
-def _choose_k(found: _Found, single: Mixture, settings: Settings, rng: np.random.Generator) -> None:
+def _choose_k(found: _Found, settings: Settings, rng: np.random.Generator) -> None:
     """Of the views whose totals differ by no more than the noise of a draw, take the coarsest."""
     problem, capped = found.problem, len(found.mixture) == settings.max_k
     found.mixture = without_unclaimed(problem, found.mixture, rng)
-    levels = _descend(found, single)
+    levels = _descend(found)
     best = smallest(*levels)
     flat = [step for step, level in enumerate(levels) if level.total <= best.total + noise(best)]
     step = max((step for step in flat if all(claims(problem, levels[step]))), default=0)

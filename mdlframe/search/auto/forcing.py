@@ -2,43 +2,59 @@
 
 import numpy as np
 
+from mdlframe.arrays import Floats, Ints
 from mdlframe.errors import InputError
-from mdlframe.search.auto.growing import with_splits
+from mdlframe.search.auto.growing import settled, with_splits
 from mdlframe.search.auto.merging import without
-from mdlframe.search.auto.mixture import Mixture, reassigned, smallest
+from mdlframe.search.auto.mixture import Mixture
 from mdlframe.search.auto.splitting import TWO_WAYS, best_splits
 from mdlframe.search.problem import Problem
 
-_ROUNDS = 8
+_BIDS_EACH = 50
 
 
-def claims(problem: Problem, mixture: Mixture) -> list[int]:
-    """For each component, the number of rows that are cheapest there."""
-    return list(np.bincount(mixture.costs(problem).argmin(axis=0), minlength=len(mixture)))
+def claims(problem: Problem, mixture: Mixture) -> Ints:
+    """For each component, the number of distinct rows that are cheapest there."""
+    return np.bincount(mixture.costs(problem).argmin(axis=0), minlength=len(mixture))
 
 
 def without_unclaimed(problem: Problem, mixture: Mixture, rng: np.random.Generator) -> Mixture:
-    while 0 in (counts := claims(problem, mixture)):
-        mixture = without(problem, mixture, counts.index(0), rng)
+    while not (counts := claims(problem, mixture)).all():
+        mixture = without(problem, mixture, int(counts.argmin()), rng)
     return mixture
 
 
 def exactly(problem: Problem, mixture: Mixture, k: int, rng: np.random.Generator) -> Mixture:
     """Make the splits that lose least, until there are `k` components."""
-    if k > len(problem):
-        raise InputError(
-            f"the data has only {len(problem):,} distinct rows, and equal rows share a component, "
-            f"so it cannot have {k:,}; choose a smaller k"
-        )
-    mixture = without_unclaimed(problem, mixture, rng)
-    if len(mixture) == k:
-        return mixture
-    mixture = reassigned(problem, mixture, None)
     while len(mixture) < k:
         splits = best_splits(problem, mixture, range(len(mixture)), TWO_WAYS, rng, forced=True)
-        best = sorted(splits, key=lambda index: -splits[index].gain)[: (k - len(mixture) + 1) // 2]
+        best = sorted(splits, key=lambda index: -splits[index].merit)[: (k - len(mixture) + 1) // 2]
         mixture = with_splits(mixture, {index: splits[index] for index in best})
-    rounds = [mixture]
-    while len(rounds) <= _ROUNDS and all(claims(problem, rounds[-1])):
-        rounds.append(reassigned(problem, rounds[-1], None))
-    return smallest(*rounds[:-1] or rounds)
+        refined = settled(problem, mixture, rng)
+        if len(refined) == len(mixture) and claims(problem, refined).all():
+            mixture = refined
+    return mixture
+
+
+def shares_that_fill(problem: Problem, mixture: Mixture) -> Floats:
+    """The components' sizes, raised where needed until each is the cheapest for some row.
+
+    Components that were forced can be so alike that the largest would take every row.
+    """
+    costs, raised = mixture.costs(problem).astype(np.float64), np.zeros(len(mixture))
+    for bid in range(_BIDS_EACH * len(mixture)):
+        offers = costs - raised[:, None]
+        counts = np.bincount(offers.argmin(axis=0), minlength=len(mixture))
+        if counts.all():
+            return np.asarray(mixture.sizes * np.exp2(raised))
+        if not mixture.membership:
+            break
+        empty = int(counts.argmin())
+        margins = np.unique((offers[empty] - offers.min(axis=0)).round(4))
+        own = len(mixture.components[empty].part.rows) // (2 + bid // len(mixture)) ** 2
+        wanted = min(own, max(0, len(margins) - 2))
+        raised[empty] += margins[wanted : wanted + 2].mean() + 1e-4
+    raise InputError(
+        f"the rows differ too little to hold {len(mixture)} components apart: "
+        "one of them is the best fit for no row; choose a smaller k"
+    )

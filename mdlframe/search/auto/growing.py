@@ -1,13 +1,13 @@
 """The main loop: split, reassign and dissolve, while the total falls."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from mdlframe import runtime
 from mdlframe.arrays import Flags, Ints
-from mdlframe.protocols import CanPropose, Coder, Model, offers
+from mdlframe.protocols import CanPropose, CanRefit, Coder, Model, offers
 from mdlframe.search.auto.merging import dissolved
 from mdlframe.search.auto.mixture import (
     Component,
@@ -16,6 +16,8 @@ from mdlframe.search.auto.mixture import (
     Part,
     drawn_parts,
     fit,
+    least_gain,
+    model_total,
     probabilities,
     reassigned,
     refined,
@@ -39,18 +41,28 @@ def grown(
 ) -> Iterator[Mixture]:
     """Each mixture that is smaller than the one before. A move is made when earlier ones fail."""
     in_two, in_many, few = _Splitter(TWO_WAYS), _Splitter(_MANY_WAYS), len(problem) <= _FEW_ROWS
+
+    def moves(mixture: Mixture) -> Iterator[Mixture]:
+        yield in_two.split(problem, mixture, max_k, rng)
+        if few or len(mixture) == 1:
+            yield in_many.split(problem, mixture, max_k, rng)
+        if len(mixture) > 1:
+            if offers(mixture.coder, CanRefit):
+                yield _afresh(problem, mixture)
+            yield dissolved(problem, mixture, rng)
+            yield settled(problem, mixture, rng)
+        elif few:
+            yield _Splitter(_LAST_TRIES).split(problem, mixture, max_k, rng)
+
     while True:
         runtime.progress(f"Splitting: {len(mixture)} so far")
-        better = in_two.split(problem, mixture, max_k, rng)
-        if better.total >= mixture.total and (few or len(mixture) == 1):
-            better = in_many.split(problem, mixture, max_k, rng)
-        if better.total >= mixture.total and few and len(mixture) == 1:
-            better = _Splitter(_LAST_TRIES).split(problem, mixture, max_k, rng)
-        if better.total >= mixture.total:
-            better = dissolved(problem, mixture, rng)
-        if better.total >= mixture.total:
+        for moved in moves(mixture):
+            enough = least_gain(mixture) if len(moved) == len(mixture) else 0
+            if moved.total < mixture.total - enough:
+                yield (mixture := moved)
+                break
+        else:
             return
-        yield (mixture := better)
 
 
 @dataclass
@@ -102,6 +114,19 @@ def settled(problem: Problem, mixture: Mixture, rng: np.random.Generator) -> Mix
         odds = coder.propose(problem.whole(), probabilities(best.costs(problem)).T).T
         best = smallest(best, refitted(problem, best, *drawn_parts(problem, odds, rng)).tuned())
     return refined(problem, best, _ROUNDS - 1, rng)
+
+
+def _afresh(problem: Problem, mixture: Mixture) -> Mixture:
+    """Refits can cling to what they inherited, so try each part from nothing, once."""
+    stale = [component for component in mixture.components if not component.tried_afresh]
+    tasks = [(mixture.coder, component.part, ()) for component in stale]
+    better = {}
+    for component, model in zip(stale, runtime.parallel_map(fit, tasks, problem), strict=True):
+        component.tried_afresh = True
+        if model_total(model) < model_total(component.model):
+            better[component] = Component(component.part, model, tried_afresh=True)
+    components = tuple(better.get(component, component) for component in mixture.components)
+    return replace(mixture, components=components)
 
 
 def under(

@@ -13,8 +13,10 @@ from mdlframe.search.auto.mixture import (
     Mixture,
     Part,
     fit,
+    model_total,
     reassigned,
     refined,
+    smallest,
 )
 from mdlframe.search.auto.splitting import SAMPLE_ROWS
 from mdlframe.search.problem import Problem
@@ -49,15 +51,17 @@ def _overhead(component: Component) -> float:
     """What a component takes beyond the bits of its rows: its model, and learning it."""
     assert component.prices is not None
     rows, weights = component.part
-    model = component.model
-    return float(model.model_bits + model.data_bits - weights @ component.prices[rows])
+    return float(model_total(component.model) - weights @ component.prices[rows])
 
 
 def coarser(problem: Problem, mixture: Mixture, single: Mixture) -> Iterator[tuple[Merge, Mixture]]:
-    """Merge the two components that are cheapest to merge, again and again, down to one."""
+    """Merge the two components that are cheapest to merge, again and again, down to one.
+
+    That one knows the patterns of all the others, so it may turn out smaller than `single`.
+    """
     names, large = list(range(len(mixture))), len(problem) > SAMPLE_ROWS
     fitted: dict[tuple[Component, Component], Component] = {}
-    while len(mixture) > 2:
+    while len(mixture) > 1 + large:
         runtime.progress("Merging into coarser views")
         pairs = _closest_pairs(mixture, mixture.costs(problem))[: 1 if large else _TRIED]
         keys = [(mixture.components[one], mixture.components[other]) for one, other in pairs]
@@ -71,7 +75,8 @@ def coarser(problem: Problem, mixture: Mixture, single: Mixture) -> Iterator[tup
         best = min(range(len(pairs)), key=lambda option: options[option].total)
         mixture, (one, other) = options[best], pairs[best]
         fitted = {key: value for key, value in fitted.items() if not set(key) & set(keys[best])}
-        yield Merge(names[one], names.pop(other)), mixture.tuned()
+        view = mixture.tuned()
+        yield Merge(names[one], names.pop(other)), view if len(view) > 1 else smallest(single, view)
     if len(mixture) == 2:
         yield Merge(*names), single
 
@@ -97,7 +102,7 @@ def _merged(mixture: Mixture, one: int, other: int, united: Component) -> Mixtur
     components = list(mixture.components)
     components[one] = united
     del components[other]
-    if not mixture.doubts:
+    if not mixture.doubts or len(components) == 1:
         return mixture.having(components)
     labels, copies, odds = mixture.doubts
     labels = np.where(labels == other, one, labels - (labels > other))

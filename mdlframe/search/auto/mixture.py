@@ -24,6 +24,7 @@ Matrix = NDArray[np.floating[Any]]  # a line for each component, a column for ea
 _CERTAIN = 1 - 1e-3
 _NEGLIGIBLE = 1e-4
 _ROUNDS_OF_HOPE = 4
+_LUCK = 8.0  # a draw comes out this many bits too short at most once in 2**8 times
 
 
 class Part(NamedTuple):
@@ -52,6 +53,7 @@ class Component:
     part: Part
     model: Model
     prices: Matrix | None = field(default=None, repr=False)
+    tried_afresh: bool = False
 
     @cached_property
     def size(self) -> int:
@@ -115,6 +117,10 @@ class Mixture:
 
 def _price(problem: Problem, model: Model) -> Matrix:
     return problem.price(model).astype(np.float32)
+
+
+def model_total(model: Model) -> float:
+    return model.model_bits + model.data_bits
 
 
 def everything(problem: Problem) -> Part:
@@ -216,13 +222,18 @@ def refined(
         mixture = mixture.tuned() if tune else mixture
         earlier_gain, gain = gain, best.total - mixture.total
         best = smallest(best, mixture)
-        idle = idle + 1 if gain <= _NEGLIGIBLE * best.total + noise(best) / 4 else 0
+        idle = idle + 1 if gain <= least_gain(best) else 0
         hopeless = gain < earlier_gain and best.total - _ROUNDS_OF_HOPE * max(gain, 0) > to_beat
         if idle == 2 or unchanged or hopeless or len(mixture) == 1:
             break
     return best
 
 
+def least_gain(mixture: Mixture) -> float:
+    """The gain below which another round of the same is not worth its time."""
+    return _NEGLIGIBLE * mixture.total + noise(mixture) / 4
+
+
 def noise(mixture: Mixture) -> float:
-    """About how far the total moves from one draw of the labels to the next."""
-    return float(np.sqrt(mixture.refund))
+    """How far draws move the total: their spread, and the luck of the best among many."""
+    return math.sqrt(mixture.refund) + min(mixture.refund, _LUCK)

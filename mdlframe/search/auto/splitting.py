@@ -49,6 +49,11 @@ class Split(NamedTuple):
     coder: Coder
     components: tuple[Component, ...]
 
+    @property
+    def merit(self) -> float:
+        """A loss counts for each row set apart, or a forced split would cut off one odd row."""
+        return self.gain / (1 if self.gain > 0 else min(c.size for c in self.components))
+
 
 class _Trial(NamedTuple):
     coder: Coder
@@ -85,7 +90,7 @@ def best_splits(
                 owners.append(index)
     best: dict[int, Split] = {}
     for index, split in zip(owners, runtime.parallel_map(_split, trials, problem), strict=True):
-        if split and (index not in best or split.gain > best[index].gain):
+        if split and (index not in best or split.merit > best[index].merit):
             best[index] = split
     return best
 

@@ -24,9 +24,8 @@ from mdlframe_tight.model import TightModel
 from mdlframe_tight.pools import cover_of
 from mdlframe_tight.pricing import Tariff
 from mdlframe_tight.proposal import settled
-from mdlframe_tight.questions import Groups, Patterns
+from mdlframe_tight.questions import NO_PATTERNS, Groups, Patterns
 
-_NO_PATTERNS = Patterns(np.zeros(1, np.int64), np.zeros(0, np.int32))
 _PATTERN_ITEMS = 1024
 _DEAR_GROUPS = 0.02  # of the least size that any code could reach
 
@@ -100,7 +99,7 @@ class TightCoder:
 
 def _joined(pools: Sequence[Patterns]) -> Patterns:
     if len(pools) < 2:
-        return pools[0] if pools else _NO_PATTERNS
+        return pools[0] if pools else NO_PATTERNS
     lengths = np.concatenate([np.diff(pool.starts) for pool in pools])
     return Patterns(starts_of(lengths), np.concatenate([pool.items for pool in pools]))
 
@@ -143,6 +142,6 @@ def _coder(whole: Transactions, groups: Groups, once: float, size_bits: Floats) 
     )
     escape_bits = math.log2(2 * rows + 2) + float(np.diff(running[whole.starts]).max())
     blank = Tariff(
-        groups, sized, size_bits, mean_pairs, escape_bits, _NO_PATTERNS, *np.zeros((2, 0))
+        groups, sized, size_bits, mean_pairs, escape_bits, NO_PATTERNS, *np.zeros((2, 0))
     )
     return TightCoder(code, blank, once + PRIOR_BITS + math.log2(3))

@@ -6,7 +6,8 @@ from mdlframe import runtime
 from mdlframe.arrays import Floats, Ints
 from mdlframe_tight.cover import Code, Cover, Part
 from mdlframe_tight.lengths import YES
-from mdlframe_tight.pools import cover_of
+from mdlframe_tight.pools import cover_of, total_bits
+from mdlframe_tight.questions import NO_PATTERNS
 from mdlframe_tight.trials import try_moves
 from mdlframe_tight.unions import pool_with_unions, ranked_pairs
 
@@ -22,12 +23,16 @@ def has_drifted(cover: Cover, searched: Floats) -> bool:
 
 
 def improved(code: Code, part: Part, cover: Cover) -> Cover:
-    """A union that failed may pay after many others were kept, so then all get another trial."""
+    _prune(code, part, cover, np.arange(len(cover.active)))
+    if cover.active.any():  # inherited patterns can each pay, and yet lose together
+        bare, _ = cover_of(code, part, NO_PATTERNS, 0)
+        cover = min(cover, bare, key=total_bits)
     while True:
-        _prune(code, part, cover, np.arange(len(cover.active)))
         cover, kept = _with_unions(code, part, cover)
+        # A union that failed may pay after many others were kept; then all get another trial.
         if kept < _WORTH_ANOTHER_PASS + np.count_nonzero(cover.active) / 5:
             return cover
+        _prune(code, part, cover, np.arange(len(cover.active)))
 
 
 def _with_unions(code: Code, part: Part, cover: Cover) -> tuple[Cover, int]:

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
@@ -10,7 +11,7 @@ from mdlframe import runtime
 from mdlframe.arrays import Floats, Ints, Json
 from mdlframe.data.transactions import Transactions
 from mdlframe.protocols import Details, Pattern
-from mdlframe_tight.pricing import Tariff, price_rows
+from mdlframe_tight.pricing import Tariff, plain_prices, price_rows
 
 _ROWS_PER_CALL = 1 << 15
 
@@ -70,11 +71,18 @@ class TightModel:
     def _entry(self, item_sets: list[list[int]], entry: int, exposure: float) -> Pattern:
         tariff, item = self.tariff, entry - len(item_sets)
         rate = tariff.pattern_rates[entry] if item < 0 else tariff.item_rates[item]
-        bits = -math.log2(-math.expm1(-rate * (exposure if tariff.sized else 1)))
-        if item >= 0 and tariff.groups.complete[item] and tariff.groups.follower[item] < 0:
-            bits = 0.0
+        if item >= 0 and not tariff.sized:
+            bits = float(self._plain_item_bits[item])
+        else:
+            bits = -math.log2(-math.expm1(-rate * (exposure if tariff.sized else 1)))
         names = tuple(self.items[i] for i in (item_sets[entry] if item < 0 else [item]))
         return Pattern(names, int(self.usages[entry]), int(self.supports[entry]), bits)
+
+    @cached_property
+    def _plain_item_bits(self) -> Floats:
+        """An item's yes, with the noes to the earlier items of its group."""
+        spared, answered = plain_prices(self.tariff)
+        return answered - spared
 
     def details(self) -> Details:
         supports = self.supports[len(self.tariff.pattern_rates) :]

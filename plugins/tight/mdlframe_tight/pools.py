@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from mdlframe.arrays import Ints
+from mdlframe.arrays import Ints, starts_of
 from mdlframe.bitsets import inner_kernel, kernel, popcount
-from mdlframe_tight.cover import Code, Cover, Part, blank_knowledge, count_cover
+from mdlframe_tight.cover import ORDER_BITS, Code, Cover, Part, blank_knowledge, count_cover
+from mdlframe_tight.lengths import BITS, naming_bits
 from mdlframe_tight.questions import Patterns, holding_rows
 
 
@@ -80,3 +81,10 @@ def cover_of(code: Code, part: Part, pool: Patterns, active: int) -> tuple[Cover
             cover.holders[word, pattern] = holding_rows(part.present[word], cover.patterns, pattern)
     count_cover(code, part, cover, blank_knowledge(code))
     return cover, places
+
+
+def total_bits(cover: Cover) -> float:
+    """The size of the active patterns and of all answers."""
+    starts = starts_of(np.diff(cover.patterns.starts)[cover.active])
+    answers = cover.pattern_tallies[cover.active, BITS].sum() + cover.item_tallies[:, BITS].sum()
+    return float(naming_bits(starts, len(cover.item_tallies)) + answers + cover.totals[ORDER_BITS])

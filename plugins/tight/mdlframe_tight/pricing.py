@@ -113,7 +113,7 @@ def _sized_singles(tariff: Tariff, noes: Floats, ids: Ids, known: Words, bit: np
 
 
 @kernel
-def _plain_prices(tariff: Tariff) -> tuple[Floats, Floats]:
+def plain_prices(tariff: Tariff) -> tuple[Floats, Floats]:
     """What an item adds to a row of noes: when a pattern sends it, and when its own yes does."""
     groups, rates = tariff.groups, tariff.item_rates
     spared, answered = np.zeros(len(rates), np.float64), np.zeros(len(rates), np.float64)
@@ -132,7 +132,7 @@ def _plain_prices(tariff: Tariff) -> tuple[Floats, Floats]:
 def price_rows(tariff: Tariff, starts: Ints, ids: Ids, names: Floats, bits: Floats) -> None:
     """Fill in `bits`. `names` has the bits that spell each item past the alphabet."""
     groups, items, rows = tariff.groups, len(tariff.item_rates), len(bits)
-    spared, answered = _plain_prices(tariff)
+    spared, answered = plain_prices(tariff)
     regular_bits = yes_bits(tariff.escape_bits / BITS_PER_NAT)
     noes, all_noes, pattern_noes = np.zeros(items + 1, np.float64), 0.0, 0.0
     complete, completes, widest = np.zeros(items, np.int64), 0, 0

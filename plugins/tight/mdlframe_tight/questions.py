@@ -30,6 +30,9 @@ class Patterns(NamedTuple):
     items: Ids
 
 
+NO_PATTERNS = Patterns(np.zeros(1, np.int64), np.zeros(0, np.int32))
+
+
 class Knowledge(NamedTuple):
     """The rows in which each item is known to be present, and each group is decided."""
 
