@@ -7,7 +7,8 @@ from mdlframe.errors import InputError
 from mdlframe.search.auto.growing import settled, with_splits
 from mdlframe.search.auto.merging import without
 from mdlframe.search.auto.mixture import Mixture
-from mdlframe.search.auto.splitting import TWO_WAYS, best_splits
+from mdlframe.search.auto.splitting import best_splits
+from mdlframe.search.auto.starts import TWO_WAYS
 from mdlframe.search.problem import Problem
 
 _BIDS_EACH = 50

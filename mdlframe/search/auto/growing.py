@@ -24,14 +24,12 @@ from mdlframe.search.auto.mixture import (
     refitted,
     smallest,
 )
-from mdlframe.search.auto.splitting import TWO_WAYS, Split, Start, best_splits
+from mdlframe.search.auto.splitting import Split, best_splits
+from mdlframe.search.auto.starts import LAST_TRIES, MANY_WAYS, TWO_WAYS, Start
 from mdlframe.search.problem import Problem
 
 _ROUNDS = 8
-# Two parts may lose where more would win. With few rows, trying that everywhere costs little.
-_MANY_WAYS = (Start("proposal", 3), Start("proposal", 5), Start("proposal", 9), Start("apart", 64))
-_LAST_TRIES = tuple(Start(kind, ways) for kind in ("proposal", "random") for ways in range(2, 10))
-_FEW_ROWS = 2000
+_FEW_ROWS = 2000  # up to here, further starts cost little
 _MOVED_SHARE = 0.2
 _OVERLAP_BITS_A_ROW = 0.05
 
@@ -40,7 +38,7 @@ def grown(
     problem: Problem, mixture: Mixture, max_k: int, rng: np.random.Generator
 ) -> Iterator[Mixture]:
     """Each mixture that is smaller than the one before. A move is made when earlier ones fail."""
-    in_two, in_many, few = _Splitter(TWO_WAYS), _Splitter(_MANY_WAYS), len(problem) <= _FEW_ROWS
+    in_two, in_many, few = _Splitter(TWO_WAYS), _Splitter(MANY_WAYS), len(problem) <= _FEW_ROWS
 
     def moves(mixture: Mixture) -> Iterator[Mixture]:
         yield in_two.split(problem, mixture, max_k, rng)
@@ -52,7 +50,7 @@ def grown(
             yield dissolved(problem, mixture, rng)
             yield settled(problem, mixture, rng)
         elif few:
-            yield _Splitter(_LAST_TRIES).split(problem, mixture, max_k, rng)
+            yield _Splitter(LAST_TRIES).split(problem, mixture, max_k, rng)
 
     while True:
         runtime.progress(f"Splitting: {len(mixture)} so far")

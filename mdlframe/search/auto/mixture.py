@@ -92,7 +92,7 @@ class Mixture:
         return self.bits.total
 
     def having(self, components: Sequence[Component]) -> "Mixture":
-        """Other components under the same code. Their labels count as given, so none is refunded."""
+        """Other components under the same code, with no refund for their labels."""
         return Mixture(self.coder, tuple(components), self.membership)
 
     def tuned(self) -> "Mixture":

@@ -7,7 +7,6 @@ from typing import NamedTuple
 import numpy as np
 
 from mdlframe import runtime
-from mdlframe.arrays import Ints
 from mdlframe.protocols import CanPropose, Coder, Model, offers
 from mdlframe.search.auto.mixture import (
     Component,
@@ -21,25 +20,13 @@ from mdlframe.search.auto.mixture import (
     refined,
     refitted,
 )
+from mdlframe.search.auto.starts import Start, without_proposals
 from mdlframe.search.problem import Problem
 
 SAMPLE_ROWS = 16_384
 _ROUNDS = 12
 _DRAWN_ROUNDS = 1
 _NO_ROWS = Part(np.zeros(0, np.int64), np.zeros(0, np.int64))
-
-
-class Start(NamedTuple):
-    """`proposal` and `random` make `ways` parts, and `worst` sets the worst-coded tenth apart.
-
-    `apart` gives each distinct row a part of its own, if there are at most `ways` of them.
-    """
-
-    kind: str
-    ways: int = 2
-
-
-TWO_WAYS = (Start("proposal"), Start("worst"), Start("random"))
 
 
 class Split(NamedTuple):
@@ -76,12 +63,12 @@ def best_splits(
 ) -> dict[int, Split]:
     """For each candidate component the best split that pays or, if `forced`, that loses least."""
     if not offers(mixture.coder, CanPropose):
-        starts = [start for start in starts if start.kind != "proposal"]
+        starts = without_proposals(starts)
     owners, trials = [], []
     for index in sorted(candidates, key=lambda index: -len(mixture.components[index].part.rows)):
         component = mixture.components[index]
         for start in starts:
-            if _suits(start, component):
+            if start.suits(component):
                 settings = mixture.membership, len(mixture) == 1, start, forced
                 seed = int(rng.integers(2**63))
                 trials.append(
@@ -93,13 +80,6 @@ def best_splits(
         if split and (index not in best or split.merit > best[index].merit):
             best[index] = split
     return best
-
-
-def _suits(start: Start, component: Component) -> bool:
-    distinct = len(component.part.rows)
-    if start.kind == "apart":
-        return 2 < distinct <= min(start.ways, component.size // 2)
-    return distinct >= start.ways
 
 
 def sample_of(problem: Problem, rng: np.random.Generator) -> Problem:
@@ -146,18 +126,6 @@ def _split(whole: Problem, trial: _Trial) -> Split | None:
     return Split(float(gain), split.coder, components)
 
 
-def _first_labels(
-    problem: Problem, unsplit: Mixture, start: Start, rng: np.random.Generator
-) -> Ints:
-    if start.kind != "worst":
-        return rng.permutation(len(problem)) % start.ways
-    order = np.argsort(-unsplit.costs(problem)[0], kind="stable")[:-1]
-    labels = np.zeros(len(problem), np.int64)
-    before = np.cumsum(problem.weights[order]) - problem.weights[order]
-    labels[order] = before < problem.total_weight / 10
-    return labels
-
-
 def _from_start(
     problem: Problem, unsplit: Mixture, trial: _Trial, rng: np.random.Generator
 ) -> Mixture:
@@ -173,7 +141,7 @@ def _from_start(
         else:
             parts = parts_by_label(problem, odds.argmax(axis=0), ways)
     else:
-        parts = parts_by_label(problem, _first_labels(problem, unsplit, trial.start, rng), ways)
+        parts = parts_by_label(problem, trial.start.labels(problem, unsplit, rng), ways)
     first = refitted(problem, blank, parts, doubts)
     first = first.tuned() if trial.tune else first
     to_beat = math.inf if trial.forced else unsplit.total

@@ -1,0 +1,68 @@
+"""The first guesses from which a split is refined. Each kind finds what the others miss."""
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from mdlframe.arrays import Floats, Ints
+from mdlframe.search.auto.mixture import Component, Mixture
+from mdlframe.search.problem import Problem
+
+
+class Start(NamedTuple):
+    """How to divide a component into `ways` parts.
+
+    `proposal` asks the coder; `seeds` gathers rows around a few unlike ones; `worst` sets the
+    worst-coded tenth apart; and `apart` gives each distinct row a part, if there are that few.
+    """
+
+    kind: Literal["proposal", "seeds", "worst", "random", "apart"]
+    ways: int = 2
+
+    def suits(self, component: Component) -> bool:
+        distinct = len(component.part.rows)
+        if self.kind == "apart":
+            return 2 < distinct <= min(self.ways, component.size // 2)
+        return distinct >= self.ways
+
+    def labels(self, problem: Problem, unsplit: Mixture, rng: np.random.Generator) -> Ints:
+        if self.kind == "seeds":
+            return _around_seeds(problem, unsplit, self.ways, rng)
+        if self.kind != "worst":
+            return rng.permutation(len(problem)) % self.ways
+        order = np.argsort(-unsplit.costs(problem)[0], kind="stable")[:-1]
+        before = np.cumsum(problem.weights[order]) - problem.weights[order]
+        labels = np.zeros(len(problem), np.int64)
+        labels[order] = before < problem.total_weight / 10
+        return labels
+
+
+TWO_WAYS = (Start("proposal"), Start("worst"), Start("random"), Start("apart", 16))
+# Two parts may lose where more would win.
+MANY_WAYS = (Start("proposal", 3), Start("proposal", 5), Start("proposal", 9), Start("apart", 64))
+LAST_TRIES = (
+    *(Start("proposal", ways) for ways in range(2, 10)),
+    *(Start("random", ways) for ways in range(2, 10)),
+)
+
+
+def without_proposals(starts: Sequence[Start]) -> list[Start]:
+    """For a coder that cannot propose. Seeds are a matter of luck, so they get two tries."""
+    seeded = [Start("seeds", start.ways) for start in starts if start.kind == "proposal"]
+    return [start for start in starts if start.kind != "proposal"] + 2 * seeded
+
+
+def _around_seeds(problem: Problem, unsplit: Mixture, ways: int, rng: np.random.Generator) -> Ints:
+    """Each row joins the seed whose model, fitted to that seed alone, prices it lowest."""
+
+    def prices(row: int) -> Floats:
+        alone = problem.part(np.array([row]), np.ones(1, np.int64))
+        return problem.price(problem.fit(unsplit.coder, alone))
+
+    usual = unsplit.costs(problem)[0] + 1
+    by_seed = [prices(int(rng.integers(len(problem))))]
+    while len(by_seed) < ways:  # the next seed is far from the others, but no outlier
+        by_distance = np.argsort(np.min(by_seed, axis=0) / usual, kind="stable")
+        by_seed.append(prices(by_distance[len(problem) * 9 // 10]))
+    return np.asarray(np.argmin(by_seed, axis=0))

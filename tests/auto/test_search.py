@@ -1,0 +1,111 @@
+import numpy as np
+import pytest
+
+import mdlframe
+from benchmarks import planted
+from mdlframe.errors import InputError
+from mdlframe.search.auto import growing
+from mdlframe.search.auto.mixture import drawn_parts
+from mdlframe.search.problem import Problem
+
+
+def blocks(k, items=2, copies=10, shared=0):
+    common = [f"all{item}" for item in range(shared)]
+    return [[f"b{block}i{i}" for i in range(items)] + common for block in range(k)] * copies
+
+
+def listed(data):
+    return [list(data.names(data.row(row))) for row in range(len(data))]
+
+
+def says(result, words):
+    return any(words in notice for notice in result.notices)
+
+
+@pytest.fixture(scope="module")
+def classes():
+    return listed(planted.classes(np.random.default_rng(0), 900)[0])
+
+
+@pytest.mark.parametrize("k", [2, 5])
+@pytest.mark.parametrize("items", [2, 3, 12])
+@pytest.mark.parametrize(("copies", "shared"), [(4, 0), (10, 2), (1000, 0)])
+def test_blocks_of_identical_rows_are_the_components(k, items, copies, shared):
+    result = mdlframe.find_components(blocks(k, items, copies, shared))
+    assert result.k == len(set(result.labels[:k])) == k
+
+
+def test_blocks_of_unequal_width_and_height():
+    rows = [[f"a{i}" for i in range(30)]] * 20 + [[f"b{i}" for i in range(31)]] * 40
+    assert mdlframe.find_components(rows).k == 2
+
+
+@pytest.mark.parametrize("rows", [[["a", "b"]], [["a", "b"]] * 50, [["a"], []] * 20])
+def test_one_row_or_one_varying_item_is_one_component(rows):
+    assert mdlframe.find_components(rows).k == 1
+
+
+def test_a_few_rows_of_noise_are_one_component():
+    tables = (planted.noise_table(np.random.default_rng(seed), 20)[0] for seed in range(10))
+    assert {mdlframe.find_components(data).k for data in tables} == {1}
+
+
+def test_a_split_that_only_reflects_repeats_is_noticed(classes):
+    noise = listed(planted.noise_table(np.random.default_rng(0), 150)[0])
+    assert says(mdlframe.find_components(noise * 10), "repeated")
+    assert says(mdlframe.find_components(blocks(2, copies=50)), "repeated")
+    assert not says(mdlframe.find_components(classes + classes[:300]), "repeated")
+
+
+def test_neither_order_nor_threads_change_the_result(classes):
+    order = np.random.default_rng(1).permutation(len(classes))
+    one = mdlframe.find_components(classes, jobs=1)
+    other = mdlframe.find_components([classes[row][::-1] for row in order], jobs=3)
+    assert one.bits == other.bits
+    assert np.array_equal(one.labels[order], other.labels)
+
+
+@pytest.mark.parametrize("k", [1, 2, 5, 9])
+def test_k_gives_exactly_that_many_components(classes, k):
+    noise, _ = planted.noise_table(np.random.default_rng(k), 400)
+    for data in (classes, noise):
+        assert len(set(mdlframe.find_components(data, k=k).labels)) == k
+
+
+def test_k_up_to_the_distinct_rows_and_no_further():
+    rows = [["a", "b"], ["a"], ["b", "c"], ["c"], ["a", "c"], ["a"]]
+    assert [mdlframe.find_components(rows, k=k).k for k in range(1, 6)] == [1, 2, 3, 4, 5]
+    with pytest.raises(InputError, match="only 5 distinct rows"):
+        mdlframe.find_components(rows, k=6)
+
+
+def test_max_k_says_when_it_decided(classes):
+    result = mdlframe.find_components(classes, max_k=3)
+    assert result.k == 3
+    assert says(result, "--max-k")
+
+
+def test_the_merges_lead_down_to_one_with_a_size_at_each_k(classes):
+    solution = mdlframe.find_components(classes).solution
+    totals = [solution.curve[k].total for k in range(1, 6)]
+    assert len(solution.merges) == len({merge.absorbed for merge in solution.merges}) == 4
+    assert totals == sorted(totals, reverse=True)
+    assert (totals[0], totals[-1]) == (solution.single_bits, solution.bits.total)
+
+
+def test_an_interrupt_returns_the_best_so_far(classes, monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(growing, "dissolved", interrupt)
+    solution = mdlframe.find_components(classes).solution
+    assert solution.stopped == "interrupt"
+    assert solution.bits.total < solution.single_bits
+
+
+def test_drawn_labels_keep_every_copy_and_refund_their_entropy():
+    weights = np.array([1, 3, 20_000])
+    odds = np.array([[1, 0.5, 0.25], [0, 0.5, 0.75]], np.float32)
+    parts, doubts = drawn_parts(Problem(None, weights, "", True), odds, np.random.default_rng(0))
+    assert sum(np.bincount(*part, minlength=3) for part in parts).tolist() == weights.tolist()
+    assert doubts.refund() == pytest.approx(3 + 20_000 * 0.8113, rel=0.02)
