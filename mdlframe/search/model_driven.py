@@ -26,30 +26,33 @@ def search(problem: Problem, coder: Coder, settings: Settings) -> Solution:
         )
     ladder = Ladder(problem, coder, settings)
     shared = problem, coder, ladder.single, settings.membership
+    best_so_far: dict[int, Elimination] = {}
     with runtime.until_stopped(settings.deadline) as stop:
-        for ks in ladder.steps():
-            width = runtime.width()
-            for batch in (ks[start : start + width] for start in range(0, len(ks), width)):
-                runtime.progress(f"Trying k = {', '.join(map(str, batch))}")
-                if len(batch) == 1:
-                    _follow(ladder, batch[0], _improvements(*shared, batch[0]))
-                else:
-                    for k, best in zip(
-                        batch, runtime.parallel_map(_best, batch, *shared), strict=True
-                    ):
-                        ladder.offer(k, 0, *best)
+        for ks in _batches(ladder, runtime.width()):
+            stage = f"Trying k = {', '.join(map(str, ks))}"
+            runtime.progress(stage)
+            if len(ks) > 1:
+                for k, best in zip(ks, runtime.parallel_map(_best, ks, *shared), strict=True):
+                    ladder.offer(k, 0, *best)
+            else:  # run here, so that a stop does not lose it
+                for gains, state in enumerate(_improvements(*shared, ks[0])):
+                    best_so_far[ks[0]] = state
+                    runtime.progress(stage, gains)
+                _hand_over(best_so_far, ladder)
+    _hand_over(best_so_far, ladder)
     return ladder.solution(stop.reason)
 
 
-def _follow(ladder: Ladder, k: int, states: Iterator[Elimination]) -> None:
-    """Offer the last of the states, even if the run is stopped on the way."""
-    state = None
-    try:
-        for gains, state in enumerate(states):  # noqa: B007
-            runtime.progress(f"Trying k = {k}", gains)
-    finally:
-        if state is not None:
-            ladder.offer(k, 0, state.models(), state.sizes)
+def _batches(ladder: Ladder, size: int) -> Iterator[list[int]]:
+    for ks in ladder.steps():
+        for start in range(0, len(ks), size):
+            yield ks[start : start + size]
+
+
+def _hand_over(states: dict[int, Elimination], ladder: Ladder) -> None:
+    for k, state in states.items():
+        ladder.offer(k, 0, state.models(), state.sizes)
+    states.clear()
 
 
 def _best(

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -87,6 +88,20 @@ def test_ctrl_c_keeps_the_best_state_so_far():
     with runtime.running(1, interrupt):
         solution = search(*prepared(planted(4, own=4), "krimp", minsup=2), replace(PAPER, k=4))
     assert solution.stopped == "interrupt"
+    assert solution.bits.total < solution.single_bits
+
+
+def test_a_time_limit_keeps_the_best_state_so_far(monkeypatch):
+    clock = SimpleNamespace(now=0, monotonic=lambda: clock.now)
+    monkeypatch.setattr(runtime, "time", clock)
+
+    def tick(stage, done, total):
+        clock.now = done if stage.startswith("Trying") else 0
+
+    problem, coder = prepared(planted(4, own=4), "krimp", minsup=2)
+    with runtime.running(1, tick):
+        solution = search(problem, coder, replace(PAPER, k=4, deadline=1.5))
+    assert solution.stopped == "time-limit"
     assert solution.bits.total < solution.single_bits
 
 

@@ -74,7 +74,7 @@ def empty_ledger(table: CodeTable, k: int, rows: int) -> Ledger:
     standard, usages = np.concatenate([spelt, table.standard]), np.arange(rows + 1)
     sent, different = np.zeros((2, k), np.int64)
     changes, changed = np.zeros((2, k * len(standard) + 1), np.int64)
-    savings = (usages + 1) * np.log2(np.maximum(usages, 1))
+    savings: Floats = (usages + 1.0) * np.log2(np.maximum(usages, 1))
     return Ledger(standard, savings, sent, different, changes, changed, np.zeros((k, 2), np.int64))
 
 
