@@ -11,13 +11,14 @@ import warnings
 from collections import OrderedDict
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from functools import partial
 from typing import Any, TypeVar
 
 import cloudpickle
 import numpy as np
 from distributed import Client, KilledWorker, get_worker, wait
+from distributed.utils import silence_logging_cmgr
 
 from mdlframe import runtime
 from mdlframe.errors import InputError, MdlframeError
@@ -36,11 +37,13 @@ log = logging.getLogger(__name__)
 @contextmanager
 def connected(scheduler: Any) -> Iterator["Cluster"]:
     """The cluster at an address, or that of a client, which is left open."""
-    with ExitStack() as stack:
-        client = (
-            scheduler if isinstance(scheduler, Client) else stack.enter_context(_dial(scheduler))
-        )
+    client = scheduler if isinstance(scheduler, Client) else _dial(scheduler)
+    try:
         yield Cluster(client)
+    finally:
+        if client is not scheduler:
+            with silence_logging_cmgr(logging.CRITICAL):  # it logs a traceback if cut off
+                client.close()
 
 
 def _dial(address: Any) -> Client:
@@ -157,6 +160,6 @@ def _run_batch(batch: bytes, *shared: Any) -> bytes | None:
 
     try:
         calls = (partial(function, *shared, task) for task in tasks)
-        return cloudpickle.dumps([runtime.as_task(call, abandoned, None) for call in calls])
+        return bytes(cloudpickle.dumps([runtime.as_task(call, abandoned, None) for call in calls]))
     except runtime.Stopped:
         return None

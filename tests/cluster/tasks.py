@@ -2,7 +2,10 @@
 
 import os
 import time
+from contextlib import suppress
 from pathlib import Path
+
+from distributed import WorkerPlugin
 
 from mdlframe import runtime
 from mdlframe.errors import InputError
@@ -36,3 +39,17 @@ def spin(folder, task):
             time.sleep(0.01)
     finally:
         Path(folder, f"ended-{task}").touch()
+
+
+class DieOnce(WorkerPlugin):
+    """Ends the first worker to start its fifth task, without a word to the scheduler."""
+
+    def __init__(self, marker):
+        self.marker, self.started = marker, 0
+
+    def transition(self, key, start, finish, **_):
+        self.started += finish == "executing"
+        if self.started == 5:
+            with suppress(FileExistsError):
+                self.marker.touch(exist_ok=False)
+                os._exit(1)

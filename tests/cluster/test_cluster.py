@@ -2,14 +2,15 @@ import socket
 import time
 from contextlib import contextmanager
 
+import distributed
 import pytest
 
+import mdlframe
+from mdlframe import cluster as cluster_module
 from mdlframe import runtime
 from mdlframe.errors import InputError, MdlframeError
 from tests.cluster import tasks
-
-distributed = pytest.importorskip("distributed")
-cluster_module = pytest.importorskip("mdlframe.cluster")
+from tests.papers.toys import planted
 
 
 @contextmanager
@@ -42,6 +43,32 @@ def test_tasks_run_on_both_workers_and_shared_values_are_sent_once(client):
             processes |= {process for _, process in results}
     assert counted.pickled == 1
     assert len(processes) == 2
+
+
+@pytest.mark.parametrize("method", ["auto", "data-driven", "model-driven"])
+def test_labels_equal_the_local_ones(client, method):
+    data = planted(4, rows=150, shared=2)
+    local = mdlframe.find_components(data, method=method, max_k=6, jobs=1)
+    before = tasks_done(client)
+    remote = mdlframe.find_components(data, method=method, max_k=6, scheduler=client)
+    assert tasks_done(client) > before
+    assert local.k > 1
+    assert remote.labels.tolist() == local.labels.tolist()
+    assert remote.bits == local.bits
+
+
+def tasks_done(client):
+    return sum(client.run(lambda dask_worker: dask_worker.state.executed_count).values())
+
+
+def test_labels_are_the_same_when_a_worker_dies_mid_run(tmp_path):
+    data, how = planted(4, rows=150, shared=2), {"method": "data-driven", "restarts": 3, "k": 4}
+    local = mdlframe.find_components(data, jobs=1, **how)
+    with local_client(2) as client:
+        client.register_plugin(tasks.DieOnce(tmp_path / "died"))
+        remote = mdlframe.find_components(data, scheduler=client, **how)
+    assert (tmp_path / "died").exists()
+    assert remote.labels.tolist() == local.labels.tolist()
 
 
 def test_an_error_in_a_task_arrives_as_it_is_and_the_client_stays_open(client):
