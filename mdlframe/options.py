@@ -19,14 +19,16 @@ _TRUTHS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0
 def set_up(compressor: Compressor, given: Mapping[str, Any], registry: Registry) -> Setup:
     """Check the given options against the compressor's, and look up the miner that they name."""
     types = typing.get_type_hints(compressor.options)
-    known = [field.name for field in dataclasses.fields(compressor.options)]
+    known = _names(compressor)
     values = {}
     for typed_key, value in given.items():
         key = typed_key.replace("-", "_")
         if key not in known:
+            others = [c.name for c in registry.compressors if key in _names(c)]
+            way_out = f"; --compressor {' or '.join(others)} has it" if others else ""
             raise InputError(
                 f"compressor '{compressor.name}' has no option '{typed_key}'; "
-                f"it has: {', '.join(known) or 'none'}"
+                f"it has: {', '.join(known) or 'none'}{way_out}"
             )
         try:
             values[key] = _converted(value, types[key])
@@ -40,6 +42,10 @@ def set_up(compressor: Compressor, given: Mapping[str, Any], registry: Registry)
     except ValueError as error:
         raise InputError(f"compressor '{compressor.name}': {error}") from None
     return Setup(options, registry.miners[options.miner] if "miner" in known else None)
+
+
+def _names(compressor: Compressor) -> list[str]:
+    return [field.name for field in dataclasses.fields(compressor.options)]
 
 
 def _converted(value: Any, wanted: Any) -> Any:

@@ -107,13 +107,13 @@ def _by_structure(
     worded = [column for column in goods if roles.numbers_of(column) is None]
     found = []
     for key in named_keys or [c for c in goods if _is_key(c) and _is_serial(c, len(columns))]:
-        if not asked and key.distinct > 0.75 * key.size:
+        if not asked and not 3 < key.distinct <= 0.75 * key.size:
             continue
         traits = [c for c in worded if c is not key and c.distinct <= 8 and _varies(c, key, 0.2)]
         narrow = len(columns) <= 3
         if not (asked or narrow or (len(traits) < 3 and _binds(key, columns, bool(named_keys)))):
             continue
-        least = 2 if asked or len(columns) <= 2 else min(10, key.size // 5)
+        least = 2 if asked else 4 if len(columns) <= 2 else max(4, min(10, key.size // 5))
         coded = [c for c in goods if narrow or hints.names_code(c.name) or _is_serial(c, 9)]
         for candidates in (worded, coded):
             items = [c for c in candidates if c.distinct >= least and _varies(c, key, 0.75)]
@@ -132,7 +132,7 @@ def _is_serial(column: Column, width: int) -> bool:
     numbers = roles.numbers_of(column)
     if numbers is None:
         digits = all(any(map(str.isdigit, text)) for text in column.examples(40))
-        return digits or (width == 2 and column.size < 30 * column.distinct)
+        return digits or (width == 2 and column.distinct > max(7, column.size / 30))
     low, high = np.nanmin(numbers), np.nanmax(numbers)
     if low >= 1800 and high <= 2100:
         return False
