@@ -3,12 +3,11 @@ import math
 import numpy as np
 import pytest
 
-from mdlframe.arrays import take_runs
 from mdlframe_tight.cover import part_of
 from mdlframe_tight.fitting import improved
 from mdlframe_tight.lengths import prior_of, rates_and_bits
-from mdlframe_tight.pools import cover_of, total_bits
-from mdlframe_tight.questions import NO_PATTERNS, Patterns
+from mdlframe_tight.pools import active_patterns, cover_of, total_bits
+from mdlframe_tight.questions import NO_PATTERNS
 from mdlframe_tight.unions import ranked_pairs
 from tests.tight import naive
 from tests.tight.databases import as_sets, fits, random_rows
@@ -31,7 +30,7 @@ def test_trials_leave_the_tallies_of_a_fresh_count(seed):
         bare, _ = cover_of(coder.code, part, NO_PATTERNS, 0)
         before = total_bits(bare)
         cover = improved(coder.code, part, bare)
-        kept = Patterns(*take_runs(*cover.patterns, np.flatnonzero(cover.active)))
+        kept = active_patterns(cover)
         fresh, _ = cover_of(coder.code, part, kept, len(kept.starts) - 1)
         assert cover.active.any()
         assert total_bits(cover) == pytest.approx(total_bits(fresh), abs=1e-4)

@@ -41,6 +41,8 @@ def dissolved(problem: Problem, mixture: Mixture, rng: np.random.Generator) -> M
         elsewhere = np.delete(costs[:, rows], index, axis=0).min(axis=0, initial=np.inf)
         losses.append(weights @ (elsewhere - costs[index, rows]) - _overhead(component))
     for index in np.argsort(losses)[: min(_TRIED, len(mixture) - 1)].tolist():
+        if len(problem) > SAMPLE_ROWS and losses[index] > mixture.sizes[index]:
+            continue  # a bit a row is more than a refit wins back, and here a trial is dear
         smaller = without(problem, mixture, index, rng)
         if smaller.total < mixture.total:
             return smaller
@@ -61,7 +63,7 @@ def coarser(problem: Problem, mixture: Mixture, single: Mixture) -> Iterator[tup
     """
     names, large = list(range(len(mixture))), len(problem) > SAMPLE_ROWS
     fitted: dict[tuple[Component, Component], Component] = {}
-    while len(mixture) > 1 + large:
+    while len(mixture) > 1:
         runtime.progress("Merging into coarser views")
         pairs = _closest_pairs(mixture, mixture.costs(problem))[: 1 if large else _TRIED]
         keys = [(mixture.components[one], mixture.components[other]) for one, other in pairs]
@@ -77,8 +79,6 @@ def coarser(problem: Problem, mixture: Mixture, single: Mixture) -> Iterator[tup
         fitted = {key: value for key, value in fitted.items() if not set(key) & set(keys[best])}
         view = mixture.tuned()
         yield Merge(names[one], names.pop(other)), view if len(view) > 1 else smallest(single, view)
-    if len(mixture) == 2:
-        yield Merge(*names), single
 
 
 def _closest_pairs(mixture: Mixture, costs: Matrix) -> list[tuple[int, int]]:

@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from mdlframe.arrays import Floats, starts_of, take_runs
+from mdlframe.arrays import Floats, starts_of
 from mdlframe.data.transactions import Transactions
-from mdlframe_tight.cover import ORDER_BITS, Code, part_of
-from mdlframe_tight.fitting import has_drifted, improved
+from mdlframe_tight.cover import ORDER_BITS, Code
+from mdlframe_tight.fitting import best_cover
 from mdlframe_tight.groups import find_groups, no_groups
 from mdlframe_tight.lengths import (
     BITS,
@@ -21,7 +21,7 @@ from mdlframe_tight.lengths import (
     rates_and_bits,
 )
 from mdlframe_tight.model import TightModel
-from mdlframe_tight.pools import cover_of
+from mdlframe_tight.pools import active_patterns
 from mdlframe_tight.pricing import Tariff
 from mdlframe_tight.proposal import settled
 from mdlframe_tight.questions import NO_PATTERNS, Groups, Patterns
@@ -49,26 +49,21 @@ class TightCoder:
         return self.refit(part, ())
 
     def refit(self, part: Transactions, earlier: Sequence[TightModel]) -> TightModel:
-        rows = part_of(self.code, part.starts, part.ids, part.weights)
         start = _joined([model.tariff.patterns for model in earlier])
-        cover, _ = cover_of(self.code, rows, start, len(start.starts) - 1)
         searched = earlier[0].searched if len(earlier) == 1 else None
-        if searched is None or has_drifted(cover, searched):
-            cover = improved(self.code, rows, cover)
-            searched = cover.item_tallies[: self.code.pattern_items, YES].copy()
-        active = np.flatnonzero(cover.active)
-        patterns = Patterns(*take_runs(*cover.patterns, active))
-        tallies, pattern_rates = cover.pattern_tallies[active], np.empty(len(active))
+        cover, supports, searched = best_cover(self.code, part, start, searched)
+        patterns, tallies = active_patterns(cover), cover.pattern_tallies[cover.active]
+        pattern_rates = np.empty(len(tallies))
         rates_and_bits(self.code.pattern_prior, tallies, pattern_rates)
         other_bits = tallies[:, BITS].sum() + cover.totals[ORDER_BITS]
-        other_bits += rows.rows * -math.log2(1 - 2.0**-self.blank.escape_bits)
-        if rows.sized:
+        other_bits -= part.total_weight * math.log2(1 - 2.0**-self.blank.escape_bits)
+        if self.blank.sized:
             other_bits += self.blank.size_bits[part.lengths] @ part.weights
         model = TightModel(
             part.items,
             self.blank._replace(patterns=patterns, pattern_rates=pattern_rates),
             np.concatenate([tallies[:, YES], cover.item_tallies[:, YES]]).astype(np.int64),
-            np.concatenate([cover.supports[active], rows.supports]),
+            np.concatenate([cover.supports[cover.active], supports]),
             naming_bits(patterns.starts, len(part.items)),
             float(other_bits),
             cover.item_tallies,

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mdlframe.arrays import Ints, starts_of
+from mdlframe.arrays import Ints, take_runs
 from mdlframe.bitsets import inner_kernel, kernel, popcount
 from mdlframe_tight.cover import ORDER_BITS, Code, Cover, Part, blank_knowledge, count_cover
 from mdlframe_tight.lengths import BITS, naming_bits
@@ -83,8 +83,12 @@ def cover_of(code: Code, part: Part, pool: Patterns, active: int) -> tuple[Cover
     return cover, places
 
 
+def active_patterns(cover: Cover) -> Patterns:
+    return Patterns(*take_runs(*cover.patterns, np.flatnonzero(cover.active)))
+
+
 def total_bits(cover: Cover) -> float:
     """The size of the active patterns and of all answers."""
-    starts = starts_of(np.diff(cover.patterns.starts)[cover.active])
+    naming = naming_bits(active_patterns(cover).starts, len(cover.item_tallies))
     answers = cover.pattern_tallies[cover.active, BITS].sum() + cover.item_tallies[:, BITS].sum()
-    return float(naming_bits(starts, len(cover.item_tallies)) + answers + cover.totals[ORDER_BITS])
+    return float(naming + answers + cover.totals[ORDER_BITS])

@@ -76,7 +76,7 @@ def _judge(counts: Counts, ids: Ids, shares: Floats, odds: Floats, logs: Floats)
 def _sweep(
     counts: Counts, starts: Ints, ids: Ids, weights: Ints, shares: Floats, counted: bool
 ) -> float:
-    """Move the rows one by one or, if they are not yet `counted`, count them. Gives how many moved."""
+    """Move the rows one by one or, if they are not yet `counted`, count them. Gives the move."""
     k, moved = shares.shape[1], 0.0
     odds, logs = np.zeros(k, np.float64), np.zeros(k, np.float64)
     for row in range(len(weights)):
