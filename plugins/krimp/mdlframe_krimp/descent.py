@@ -8,7 +8,7 @@ from mdlframe.data.transactions import Transactions
 from mdlframe_krimp.bands import Band, Order, bands
 from mdlframe_krimp.columns import Records, find_rows
 from mdlframe_krimp.draft import Draft, is_earlier, must_pause, resumed, sort_items, standard_draft
-from mdlframe_krimp.editing import commit, forget_changes, prune
+from mdlframe_krimp.editing import commit, forget_changes, prune_one
 from mdlframe_krimp.sources import Source
 from mdlframe_krimp.trial import ROUNDING, stage, trial
 
@@ -78,7 +78,10 @@ def _offer(
     while not must_pause(totals):
         support = band.order.top_support - cursor.group // band.order.longest
         length = band.order.longest - cursor.group % band.order.longest
-        if cursor.key < len(keys) and keys[cursor.key] >> band.shift == cursor.group:
+        if totals.changed:
+            if not (pruning and prune_one(draft)):
+                forget_changes(draft)
+        elif cursor.key < len(keys) and keys[cursor.key] >> band.shift == cursor.group:
             _screen(draft, band, length, waiting, cursor)
         elif cursor.waiting:
             start = _pop(waiting, cursor, band.items, length)
@@ -86,9 +89,6 @@ def _offer(
             bits = trial(draft, number, length - 1)
             if bits < -ROUNDING:
                 commit(draft, number, bits)
-                if pruning:
-                    prune(draft)
-                forget_changes(draft)
         else:
             if cursor.key:
                 cursor.points += cursor.points == 0 or points[cursor.points - 1].support != support

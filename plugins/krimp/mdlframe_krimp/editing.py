@@ -115,17 +115,15 @@ def forget_changes(draft: Draft) -> None:
 
 
 @inner_kernel
-def prune(draft: Draft) -> None:
-    """Drop each queued entry, least used first, unless that raises the total."""
-    while True:
-        number = _least_used(draft)
-        if number < 0:
-            return
-        entry = draft.entries[number]
-        entry.is_queued = False
-        bits = trial(draft, number, np.int64(entry.length))
+def prune_one(draft: Draft) -> bool:
+    """Drop the least used queued entry, unless that raises the total. False if none is queued."""
+    number = _least_used(draft)
+    if number >= 0:
+        draft.entries[number].is_queued = False
+        bits = trial(draft, number, np.int64(draft.entries[number].length))
         if bits < ROUNDING:
             commit(draft, number, bits)
+    return number >= 0
 
 
 @inner_kernel

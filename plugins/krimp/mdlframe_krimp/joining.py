@@ -7,9 +7,10 @@ usage has moved far. Each round starts by looking at them all.
 
 import numpy as np
 
+from mdlframe.arrays import Ints
 from mdlframe.bitsets import inner_kernel, kernel
 from mdlframe_krimp.draft import Draft, must_pause, sort_items
-from mdlframe_krimp.editing import commit, forget_changes, prune
+from mdlframe_krimp.editing import commit, forget_changes, note_change, prune_one
 from mdlframe_krimp.partners import Ranking, estimated_gain, find_partners, most_promising, promise
 from mdlframe_krimp.trial import ROUNDING, count_support, stage, trial
 
@@ -19,13 +20,19 @@ SETTLED = 1e-4  # no round follows one that saved less than this share of the to
 
 
 @kernel
-def join(draft: Draft, ranking: Ranking) -> bool:
-    """Go on until no union helps, or a pause is due."""
+def join(draft: Draft, ranking: Ranking, doubts: Ints) -> bool:
+    """Put the entries in `doubts` up for pruning, then join until no union helps.
+
+    Returns False if a pause came first.
+    """
     totals, tally = draft.totals[0], ranking.tally[0]
     while not must_pause(totals):
         if totals.changed:
-            prune(draft)
-            _review_changes(draft, ranking)
+            if not prune_one(draft):
+                _review_changes(draft, ranking)
+        elif tally.doubted < len(doubts):
+            note_change(draft, doubts[tally.doubted], np.bool_(True))
+            tally.doubted += 1
         elif ranking.promises[1] > 0:
             _try_unions(draft, ranking, most_promising(ranking.promises))
         elif tally.bits_before_round - totals.bits > SETTLED * totals.bits + ROUNDING:

@@ -67,7 +67,7 @@ def prepare(data: Transactions, setup: Setup) -> KrimpCoder:
     descent = coder.descent(data)
     minsup, reason = auto.descend(descent, data, setup.miner, options.budget)
     report = Details(
-        figures={"minsup": minsup, "minsup_reason": reason},
+        figures={"minsup": minsup},
         notices=[auto.explained(minsup, reason, options.budget)],
     )
     coder = replace(coder, minsup=minsup, report=report)

@@ -34,16 +34,8 @@ def with_noise(table: AnyTable, data: Transactions, sanitize: bool) -> AnyTable:
             table = denoised
         else:
             notices = ["The freak rows were left in: setting them apart does not save bits."]
-    tables = [_sizes(table)] if sanitize else []
-    if is_freak.any():
-        tables.append(_freaks(data, table_bits, standard_bits))
+    tables = [_freaks(data, table_bits, standard_bits)] if is_freak.any() else []
     return replace(table, report=Details(figures=figures, tables=tables, notices=notices))
-
-
-def _sizes(table: CodeTable) -> Table:
-    sizes = (table.model_bits, table.data_bits - table.noise_bits, table.noise_bits)
-    columns = ("code table", "data", "noise", "total")
-    return Table("Size in bits", columns, [(*sizes, table.total_bits)])
 
 
 def _freaks(data: Transactions, table_bits: Floats, standard_bits: Floats) -> Table:

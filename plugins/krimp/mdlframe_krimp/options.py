@@ -1,20 +1,25 @@
 """The options of the two compressors."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Any
 
 from mdlframe.errors import InputError
+
+_SANITIZE = "Send freak rows in the standard code, if that saves bits."
+
+
+def _option(default: object, explanation: str) -> Any:
+    return field(default=default, metadata={"help": explanation})
 
 
 @dataclass(frozen=True)
 class KrimpOptions:
-    """`budget` caps the candidates of `minsup=auto`; `candidates` names a file of item sets."""
-
-    miner: str = "eclat"
-    minsup: str = "auto"
-    budget: int = 1_000_000
-    prune: bool = True
-    sanitize: bool = False
-    candidates: str = ""
+    miner: str = _option("eclat", "The source of the candidates.")
+    minsup: str = _option("auto", "The minimum support: rows, a percentage, or auto.")
+    budget: int = _option(1_000_000, "The most candidates that minsup=auto may try.")
+    prune: bool = _option(True, "Drop entries that stop paying their way.")
+    sanitize: bool = _option(False, _SANITIZE)
+    candidates: str = _option("", "A file of item sets to try, instead of mining.")
 
     def __post_init__(self) -> None:
         if self.budget < 1:
@@ -23,4 +28,4 @@ class KrimpOptions:
 
 @dataclass(frozen=True)
 class SlimOptions:
-    sanitize: bool = False
+    sanitize: bool = _option(False, _SANITIZE)

@@ -13,7 +13,7 @@ from mdlframe_krimp.draft import Draft, grown, own_bits, shared_bits
 # Unions that promise `ceiling` bits or more have been tried, and have failed.
 RANK = np.dtype([("together", np.int64), ("ranked_usage", np.int64), ("ceiling", np.float64)])
 CELL = np.dtype([("item", np.uint32), ("place", np.uint32)])
-TALLY = np.dtype([("tried", np.int64), ("bits_before_round", np.float64)])
+TALLY = np.dtype([("tried", np.int64), ("doubted", np.int64), ("bits_before_round", np.float64)])
 
 
 class Ranking(NamedTuple):
@@ -37,7 +37,7 @@ def ranking_for(draft: Draft) -> Ranking:
     word_starts = np.zeros(len(draft.words) + 2, np.int64)
     cells = np.empty(draft.columns.masks.shape[1], CELL)
     _list_cells(draft.columns, word_starts, cells)
-    union, tally = np.empty(len(draft.taken), np.uint32), np.array([(0, np.inf)], TALLY)
+    union, tally = np.empty(len(draft.taken), np.uint32), np.zeros(1, TALLY)
     empty = np.zeros(0)
     ranking = Ranking(empty, np.zeros(0, RANK), union, empty, union, word_starts, cells, tally)
     return with_room(ranking, draft)
