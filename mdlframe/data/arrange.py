@@ -40,8 +40,10 @@ def arrange(cells: Cells, job: Job) -> Sheet:
     layout = job.options.layout
     number, odds = headers.find(cells, job.named)
     header = [] if number is None else cells.row(number)
-    body = cells.sample(0 if number is None else number + 1)
     sure = number is not None and _is_sure(cells, number, odds, job)
+    body = cells.sample(
+        0 if number is None else number + (sure or margins.is_strange(cells, number))
+    )
     if layout is None and len(cells) == 1 and job.separator != SPACE and cells.width > 1:
         raise InputError(
             "its only line is a header with no rows, or else one basket; "
@@ -83,8 +85,14 @@ def _is_sure(cells: Cells, number: int, odds: float, job: Job) -> bool:
     copies = int(cells.copies_of(cells.row_codes(number)).sum()) if series else 1
     if not margins.is_strange(cells, number, copies if 10 * copies < len(cells) else 1):
         return odds >= headers.CERTAIN and not margins.is_common(cells, number) and body.is_regular
+    if copies == 1 and margins.is_among(row, body) and not (series and row[-1] and body.is_regular):
+        return False
     chance = Positions.of(body).lone ** sum(map(bool, row))
-    return chance < 0.02 or (bool(series) and all(map(hints.names_item, series)))
+    return (
+        chance < 0.02
+        or odds > 1.5 * headers.SURE
+        or (bool(series) and all(map(hints.names_item, series)))
+    )
 
 
 def holds_baskets(body: Cells, header: Sequence[str], sure: bool, job: Job) -> bool:
@@ -123,6 +131,9 @@ def _without_header(seen: Positions, ragged: bool, job: Job) -> bool:
         return seen.gapped < 0.3 or seen.like_sets
     if seen.fractions or (seen.gapped > 0.05 and not seen.like_sets):
         return False
+    uneven_words = seen.short > 0.2 and seen.width > 2 and seen.lone > 0.15
+    if seen.rows < 15 and seen.alike and not seen.repeats and (seen.wandering or uneven_words):
+        return True  # too few rows to show more than that nothing speaks for a table
     if not seen.repeats and (spaced or (seen.rising and seen.whole_numbers and seen.width > 2)):
         return True
     if seen.like_sets and (not seen.closed_columns or seen.rising or seen.lone > 0.3):

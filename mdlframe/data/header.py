@@ -36,7 +36,7 @@ def evidence(row: Sequence[str], body: Cells) -> float:
     odds = _HEADER_ODDS
     for place, cell in enumerate(row[:_COLUMNS_JUDGED]):
         column = Counter(other[place] if place < len(other) else "" for other in rows)
-        if cell or (place and set(column) - {""}):
+        if cell or ((place or "" in column) and set(column) - {""}):
             odds += _cell_evidence(cell, column) - (cell in row[:place])
     return odds
 

@@ -56,7 +56,7 @@ def titles(cells: Cells, any_width: bool = False, headings: Collection[str] = ()
             len(filled[0].split()) > most_words,
             is_table and width == 1 < usual - 1 and hints.look(filled[0]) == "word",
             any_width and numeric and not any(map(str.isdecimal, filled)),
-            any_width and is_heading(filled, headings),
+            any_width and is_heading(filled, headings) and not is_among(filled, sample),
         )
         if is_comment or _has_remark(row, sample) or (any(signs) and is_strange(cells, number)):
             found = number + 1
@@ -67,6 +67,12 @@ def is_heading(row: list[str], named: Collection[str]) -> bool:
     """Whether a row reads like `id,items`, or holds columns that the user has named."""
     wanted = set(map(folded, named))
     return all(hints.heads_baskets(cell) or folded(cell) in wanted for cell in row if cell)
+
+
+def is_among(row: list[str], sample: Cells) -> bool:
+    """Whether a row's cells differ from other values only in their digits, as `item7` does."""
+    stems = {sample.texts[code].rstrip("0123456789") for code in np.unique(sample.codes).tolist()}
+    return all(cell.rstrip("0123456789") in stems - {cell, ""} for cell in row if cell)
 
 
 def _has_remark(row: list[str], sample: Cells) -> bool:

@@ -111,6 +111,9 @@ def _by_structure(
             continue
         traits = [c for c in worded if c is not key and c.distinct <= 8 and _varies(c, key, 0.2)]
         narrow = len(columns) <= 3
+        # Months and ratings also run from 1 up. So few orders must show by standing together.
+        if key.distinct < 60 and not (asked or named_keys or _is_grouped(key) or _is_long(key)):
+            continue
         if not (asked or narrow or (len(traits) < 3 and _binds(key, columns, bool(named_keys)))):
             continue
         least = 2 if asked else 4 if len(columns) <= 2 else max(4, min(10, key.size // 5))
@@ -140,9 +143,17 @@ def _is_serial(column: Column, width: int) -> bool:
     return bool(low >= 0 and (dense or (low >= 1000 and high < 10 * low)))
 
 
+def _is_grouped(key: Column) -> bool:
+    return int(np.count_nonzero(key.codes[1:] != key.codes[:-1])) < 1.1 * key.distinct - 1
+
+
+def _is_long(key: Column) -> bool:
+    return min(map(len, key.examples())) > 2
+
+
 def _binds(key: Column, columns: Sequence[Column], named: bool) -> bool:
     """Whether the lines of an order stand together, or agree on something such as a date."""
-    if np.count_nonzero(key.codes[1:] != key.codes[:-1]) < 1.1 * len(key.values):
+    if _is_grouped(key):
         return True
     others = [column for column in columns if column is not key and column.distinct > 2]
     return (named or len(columns) <= 5) or any(not _varies(c, key, 0.02) for c in others)

@@ -7,6 +7,7 @@ import numpy as np
 
 from mdlframe.data.cells import Cells
 from mdlframe.data.columns import MISSING
+from mdlframe.data.hints import look
 from mdlframe.data.numbers import NO_NUMBER
 from mdlframe.data.spelling import plain
 
@@ -15,6 +16,7 @@ from mdlframe.data.spelling import plain
 class Positions:
     """Measures of a sample of rows. Most are shares, from 0 to 1."""
 
+    rows: int
     width: int
     vocabulary: int
     uneven: float  # rows with another number of cells than the commonest
@@ -29,6 +31,7 @@ class Positions:
     whole_numbers: bool
     fractions: bool
     rising: bool
+    alike: bool  # all values are words, or all numbers, or all codes
 
     @classmethod
     def of(cls, sample: Cells) -> Self:
@@ -52,6 +55,7 @@ class Positions:
         whole = all(map(str.isdecimal, names))
         order = np.argsort(np.argsort([name.zfill(20) if whole else name for name in values]))
         return cls(
+            rows=size,
             width=width,
             vocabulary=len(names),
             uneven=1 - np.bincount(sample.lengths, minlength=1).max() / size,
@@ -67,6 +71,7 @@ class Positions:
             lone=((totals == 1).sum() + 0.5) / (cells + 1),
             whole_numbers=whole,
             fractions=sum(map(_is_fraction, names)) > 0.3 * len(names),
+            alike=len(set(map(look, names[:: len(names) // 200 + 1]))) == 1,
             rising=bool(((np.diff(order[codes]) > 0) | (np.diff(rows) > 0)).all()),
         )
 

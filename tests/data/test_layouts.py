@@ -29,7 +29,13 @@ def test_baskets_of_any_sizes(goods, sizes, order, seed):
 
 @pytest.mark.parametrize(
     "text",
-    ["a,b\nb,c\na,c\n", "a,b,c\nd,e\nf\n", "a,b,c\na,b\n", "tea,jam\ntea,jam\ntea,bun\njam,bun\n"],
+    [
+        "item3,item4\nitem1\nitem5,item6\nitem1,item7,item5\nitem6\n",
+        "a,b\nb,c\na,c\n",
+        "a,b,c\nd,e\nf\n",
+        "a,b,c\na,b\n",
+        "tea,jam\ntea,jam\ntea,bun\njam,bun\n",
+    ],
 )
 def test_tiny_baskets(text):
     assert sets(read_text(text)) == as_sets(line.split(",") for line in text.split())
@@ -180,6 +186,12 @@ def test_order_lines_never_pass_as_a_table(header, goods, shuffled):
     reading = read_text(rows, id=first[0] or "c1", item=first[1] or "c2")
     found = dict(zip(reading.row_ids, sets(reading), strict=True))
     assert found == {str(1001 + number): set(order) for number, order in enumerate(orders)}
+
+
+@pytest.mark.parametrize("count", [3, 10, 40])
+def test_small_whole_numbers_do_not_make_order_lines(count):
+    rows = [["month", "flavour", "rooms"], *drawn([range(1, 13), GOODS[:8], "1234"], count)]
+    assert read_text(rows).layout == "table"
 
 
 def test_a_customer_column_does_not_make_order_lines():
