@@ -11,11 +11,12 @@ from numba import types
 from numba.extending import intrinsic
 
 from mdlframe.arrays import Ids, Ints, Words
-from mdlframe.jit import inner_kernel, kernel
+from mdlframe.jit import inline_kernel, inner_kernel, kernel
 
 __all__ = [
     "Slots",
     "count",
+    "inline_kernel",
     "inner_kernel",
     "item_bitsets",
     "kernel",

@@ -36,6 +36,12 @@ def inner_kernel(function: Function) -> Function:
     return cast(Function, compiled)
 
 
+def inline_kernel(function: Function) -> Function:
+    """An inner kernel that is built into its callers: for small helpers in the hottest loops."""
+    compiled = _compiled(function, no_cpython_wrapper=True, _nrt=False, forceinline=True)
+    return cast(Function, compiled)
+
+
 def _compiled(function: Callable[..., Any], **options: bool) -> Any:
     _kernel_modules.add(function.__module__)
     return numba.njit(error_model="numpy", no_cfunc_wrapper=True, **options)(function)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mdlframe.arrays import Flags, Floats, Ids, Ints, Words
-from mdlframe.bitsets import inner_kernel, kernel, lowest_bit, popcount, slots_for
+from mdlframe.bitsets import inline_kernel, inner_kernel, kernel, lowest_bit, popcount, slots_for
 from mdlframe_tight.lengths import (
     ASKED,
     BITS,
@@ -119,13 +119,13 @@ def blank_knowledge(code: Code) -> Knowledge:
     return Knowledge(known, decided, code.groups.leader)
 
 
-@inner_kernel
+@inline_kernel
 def _slot_exposure(part: Part, slot: int) -> float:
     row = part.slot_rows[slot]
     return pattern_exposure(part.starts[row + 1] - part.starts[row], part.mean_pairs)
 
 
-@inner_kernel
+@inline_kernel
 def exposure_of(part: Part, word: int, rows: np.uint64) -> float:
     """The exposure of a pattern to these rows."""
     if not part.sized:
@@ -137,7 +137,7 @@ def exposure_of(part: Part, word: int, rows: np.uint64) -> float:
     return float(part.word_weights[word] * exposure)
 
 
-@inner_kernel
+@inline_kernel
 def tally_yeses(part: Part, word: int, rows: np.uint64, tally: Floats) -> None:
     weight = part.word_weights[word]
     tally[YES] += weight * popcount(rows)
@@ -172,14 +172,14 @@ def tally_singles(part: Part, cover: Cover, word: int, rows: np.uint64, sign: in
     return change
 
 
-@inner_kernel
+@inline_kernel
 def _reprice(prior: Prior, tally: Floats) -> float:
     before = tally[BITS]
     tally[BITS] = answer_bits(prior, tally[YES], tally[ASKED], tally[YES_EXPOSURE])
     return float(tally[BITS] - before)
 
 
-@inner_kernel
+@inline_kernel
 def reprice_pattern(code: Code, tally: Floats) -> float:
     """Bring a tally's bits up to date, and give their change. So do the next two."""
     change = _reprice(code.pattern_prior, tally)

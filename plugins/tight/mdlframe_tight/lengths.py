@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mdlframe.arrays import Floats, Ints
-from mdlframe.bitsets import inner_kernel, kernel
+from mdlframe.bitsets import inline_kernel, inner_kernel, kernel
 
 BITS_PER_NAT = 1 / math.log(2)
 
@@ -123,7 +123,7 @@ def rates_and_bits(prior: Prior, tallies: Floats, rates: Floats) -> float:
     return bits
 
 
-@inner_kernel
+@inline_kernel
 def yes_chance(hazard: float) -> float:
     """1 - exp(-hazard). Most hazards are small, and their series is several times as fast."""
     if hazard > 0.1:

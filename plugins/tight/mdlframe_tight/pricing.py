@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mdlframe.arrays import Floats, Ids, Ints, Words
-from mdlframe.bitsets import inner_kernel, kernel, lowest_bit, popcount
+from mdlframe.bitsets import inline_kernel, inner_kernel, kernel, lowest_bit, popcount
 from mdlframe_tight.lengths import BITS_PER_NAT, yes_bits, yes_chance
 from mdlframe_tight.questions import (
     Groups,
@@ -35,39 +35,67 @@ class Tariff(NamedTuple):
     item_rates: Floats
 
 
+class Prices(NamedTuple):
+    """Sums over a tariff, so that a row costs time only for the items that it holds.
+
+    `spared` and `answered` are from `plain_prices`, `noes[item]` is what the noes to all earlier
+    items take at an exposure of one, and `complete` lists the complete groups.
+    """
+
+    spared: Floats
+    answered: Floats
+    noes: Floats
+    complete: Ints
+    item_noes: float
+    pattern_noes: float
+    regular_bits: float
+
+
 class Block(NamedTuple):
     """Up to 64 rows without their faults, and the bits that each has run up."""
 
     ids: Ids
     starts: Ints
     present: Words
-    last_seen: Ints
+    seen: Words
+    state: Knowledge
     exposures: Floats
     bits: Floats
 
 
-@inner_kernel
+@inline_kernel
 def _fault_bits(tariff: Tariff) -> float:
     """One of 2m + 1 faults, and whether another follows."""
     return float(np.log2(2.0 * len(tariff.item_rates) + 1) + 1)
 
 
-@inner_kernel
-def _admit(tariff: Tariff, block: Block, place: int, row: int, ids: Ids, names: Floats) -> int:
-    """Put a row's regular items in the block. Gives how many complete groups they decide."""
-    groups, known_items, end = tariff.groups, len(tariff.item_rates), block.starts[place]
-    bit, escape, complete = np.uint64(1) << np.uint64(place), 0.0, 0
-    for item in ids:
-        if item >= known_items:
-            escape += _fault_bits(tariff) + names[item - known_items]
-        elif block.last_seen[groups.leader[item]] == row + 1:
-            escape += _fault_bits(tariff)
+@inline_kernel
+def _admit(
+    tariff: Tariff, prices: Prices, block: Block, place: int, ids: Ids, names: Floats
+) -> None:
+    """Put a row's regular items in the block, at the price of its escape and of all noes."""
+    groups, decided, end = tariff.groups, block.state.decided, block.starts[place]
+    bit, faults, complete, bits = np.uint64(1) << np.uint64(place), 0.0, 0, prices.item_noes
+    for cell in range(len(ids)):
+        item = np.uint32(ids[cell])
+        if item >= len(block.present):
+            faults += _fault_bits(tariff) + names[item - len(block.present)]
+        elif block.seen[np.uint32(groups.leader[item])] & bit:
+            faults += _fault_bits(tariff)
         else:
-            block.last_seen[groups.leader[item]] = row + 1
+            block.seen[np.uint32(groups.leader[item])] |= bit
             block.present[item] |= bit
-            block.ids[end], end, complete = item, end + 1, complete + groups.complete[item]
-    block.starts[place + 1], block.bits[place] = end, escape
-    return complete
+            block.ids[np.uint64(end)], end = item, end + 1
+            complete += groups.complete[item]
+    for leader in prices.complete[: len(prices.complete) * (complete < len(prices.complete))]:
+        if not block.seen[leader] & bit:
+            decided[leader] |= bit
+            faults, bits = faults + _fault_bits(tariff), bits + prices.spared[leader]
+    size = end - block.starts[place]
+    exposure = pattern_exposure(size, tariff.mean_pairs) if tariff.sized else 1.0
+    bits += tariff.escape_bits + faults if faults else prices.regular_bits
+    block.starts[place + 1], block.exposures[place] = end, exposure
+    block.bits[place] = bits + prices.pattern_noes * exposure
 
 
 @inner_kernel
@@ -77,14 +105,15 @@ def _price_patterns(tariff: Tariff, block: Block, state: Knowledge, filled: np.u
         asked = asked_rows(state, tariff.patterns, pattern, filled)
         holders = holding_rows(block.present, tariff.patterns, pattern)
         rate, not_no = tariff.pattern_rates[pattern], filled & ~asked | holders
+        no_bits = rate * BITS_PER_NAT
         if popcount(not_no) > 8:
             for place in range(64):
-                spared = np.float64(np.int32(not_no >> np.uint64(place) & np.uint64(1)))
-                block.bits[place] -= spared * rate * BITS_PER_NAT * block.exposures[place]
+                spared = no_bits * block.exposures[place]
+                block.bits[place] -= spared if not_no >> np.uint64(place) & np.uint64(1) else 0.0
         else:
             while not_no:
                 place, not_no = lowest_bit(not_no), not_no & (not_no - np.uint64(1))
-                block.bits[place] -= rate * BITS_PER_NAT * block.exposures[place]
+                block.bits[place] -= no_bits * block.exposures[place]
         used = asked & holders
         if used:
             send(state, tariff.patterns, pattern, holders)
@@ -96,7 +125,7 @@ def _price_patterns(tariff: Tariff, block: Block, state: Knowledge, filled: np.u
                 )
 
 
-@inner_kernel
+@inline_kernel
 def _sized_singles(tariff: Tariff, noes: Floats, ids: Ids, known: Words, bit: np.uint64) -> float:
     """`noes[item]` is what all earlier items' noes take for each item that is still unsent."""
     bits, unsent, chance = tariff.size_bits[len(ids)], 0, 1.0
@@ -128,60 +157,68 @@ def plain_prices(tariff: Tariff) -> tuple[Floats, Floats]:
     return spared, answered
 
 
+@inner_kernel
+def _price_block(
+    tariff: Tariff, prices: Prices, block: Block, starts: Ints, ids: Ids, names: Floats
+) -> None:
+    size, state = len(starts) - 1, block.state
+    for place in range(size):
+        _admit(tariff, prices, block, place, ids[starts[place] : starts[place + 1]], names)
+    _price_patterns(tariff, block, state, ~np.uint64(0) >> np.uint64(64 - size))
+    for place in range(size):
+        bit, bits = np.uint64(1) << np.uint64(place), 0.0
+        regular = block.ids[block.starts[place] : block.starts[place + 1]]
+        if tariff.sized:
+            bits = _sized_singles(tariff, prices.noes, regular, state.known, bit)
+        else:
+            for cell in range(len(regular)):
+                item = np.uint32(regular[cell])
+                spared, answered = prices.spared[item], prices.answered[item]
+                bits += spared if state.known[item] & bit else answered
+        block.bits[place] += bits
+    few = len(block.present) < block.starts[size]
+    for cell in range(len(block.present) if few else block.starts[size]):
+        item = np.uint32(cell if few else block.ids[cell])
+        block.present[item] = state.known[item] = 0
+        block.seen[state.leader[item]] = state.decided[state.leader[item]] = 0
+    for leader in prices.complete:
+        state.decided[leader] = 0
+
+
+@kernel
+def _prices(tariff: Tariff) -> Prices:
+    groups, items = tariff.groups, len(tariff.item_rates)
+    spared, answered = plain_prices(tariff)
+    noes, item_noes, pattern_noes = np.zeros(items + 1, np.float64), 0.0, 0.0
+    complete, size = np.zeros(items, np.int64), 0
+    for item in range(items):
+        noes[item + 1] = noes[item] + tariff.item_rates[item] * BITS_PER_NAT
+        if groups.leader[item] == item and not tariff.sized:
+            item_noes -= spared[item]
+            complete[size], size = item, size + groups.complete[item]
+    for rate in tariff.pattern_rates:
+        pattern_noes += rate * BITS_PER_NAT
+    regular_bits = yes_bits(tariff.escape_bits / BITS_PER_NAT)
+    return Prices(spared, answered, noes, complete[:size], item_noes, pattern_noes, regular_bits)
+
+
 @kernel
 def price_rows(tariff: Tariff, starts: Ints, ids: Ids, names: Floats, bits: Floats) -> None:
     """Fill in `bits`. `names` has the bits that spell each item past the alphabet."""
-    groups, items, rows = tariff.groups, len(tariff.item_rates), len(bits)
-    spared, answered = plain_prices(tariff)
-    regular_bits = yes_bits(tariff.escape_bits / BITS_PER_NAT)
-    noes, all_noes, pattern_noes = np.zeros(items + 1, np.float64), 0.0, 0.0
-    complete, completes, widest = np.zeros(items, np.int64), 0, 0
-    for item in range(items):
-        noes[item + 1] = noes[item] + tariff.item_rates[item] * BITS_PER_NAT
-        if groups.leader[item] == item:
-            all_noes -= spared[item]
-            complete[completes], completes = item, completes + groups.complete[item]
-    for rate in tariff.pattern_rates:
-        pattern_noes += rate * BITS_PER_NAT
+    prices, items, rows, widest = _prices(tariff), len(tariff.item_rates), len(bits), 0
     for first in range(0, rows, 64):
         widest = max(widest, starts[min(first + 64, rows)] - starts[first])
-    state = Knowledge(np.zeros(items, np.uint64), np.zeros(items, np.uint64), groups.leader)
     block = Block(
-        np.empty(widest, np.int32),
+        np.zeros(widest, np.int32),
         np.zeros(65, np.int64),
         np.zeros(items, np.uint64),
-        np.zeros(items, np.int64),
+        np.zeros(items, np.uint64),
+        Knowledge(np.zeros(items, np.uint64), np.zeros(items, np.uint64), tariff.groups.leader),
         np.zeros(64, np.float64),
         np.zeros(64, np.float64),
     )
     for first in range(0, rows, 64):
-        size = min(64, rows - first)
-        for place in range(size):
-            row, lacking = first + place, 0.0
-            decided = _admit(tariff, block, place, row, ids[starts[row] : starts[row + 1]], names)
-            for leader in complete[: completes if decided < completes else 0]:
-                if block.last_seen[leader] != row + 1:
-                    state.decided[leader] |= np.uint64(1) << np.uint64(place)
-                    block.bits[place] += _fault_bits(tariff)
-                    lacking += spared[leader]
-            length = block.starts[place + 1] - block.starts[place]
-            block.exposures[place] = (
-                pattern_exposure(length, tariff.mean_pairs) if tariff.sized else 1
-            )
-            block.bits[place] += tariff.escape_bits if block.bits[place] else regular_bits
-            block.bits[place] += lacking + pattern_noes * block.exposures[place]
-        _price_patterns(tariff, block, state, ~np.uint64(0) >> np.uint64(64 - size))
-        for place in range(size):
-            bit, total = np.uint64(1) << np.uint64(place), block.bits[place]
-            regular = block.ids[block.starts[place] : block.starts[place + 1]]
-            if tariff.sized:
-                total += _sized_singles(tariff, noes, regular, state.known, bit)
-            else:
-                total += all_noes
-                for item in regular:
-                    total += spared[item] if state.known[item] & bit else answered[item]
-            bits[first + place] = max(total, 0.0)
-        for item in block.ids[: block.starts[size]]:
-            block.present[item] = state.known[item] = state.decided[groups.leader[item]] = 0
-        for leader in complete[:completes]:
-            state.decided[leader] = 0
+        end = min(first + 64, rows)
+        _price_block(tariff, prices, block, starts[first : end + 1], ids, names)
+        for row in range(first, end):
+            bits[row] = max(block.bits[row - first], 0.0)

@@ -11,7 +11,7 @@ import numpy as np
 
 from mdlframe import runtime
 from mdlframe.arrays import Floats, Ids, Ints
-from mdlframe.bitsets import inner_kernel, kernel
+from mdlframe.bitsets import inline_kernel, kernel
 from mdlframe.data.transactions import Transactions
 
 _SWEEPS = 60
@@ -51,7 +51,7 @@ def settled(data: Transactions, sized: bool, shares: Floats) -> Floats:
     return shares
 
 
-@inner_kernel
+@inline_kernel
 def _judge(counts: Counts, ids: Ids, shares: Floats, odds: Floats, logs: Floats) -> None:
     """Leave in `odds` the row's probabilities, were it not yet counted with its present shares."""
     exposure, best, norm = len(ids) if counts.sized else 1, -np.inf, 0.0

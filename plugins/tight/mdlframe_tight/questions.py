@@ -1,6 +1,7 @@
 """The cover: which patterns are asked of a row, and which of its items they send.
 
-Each function works on one word, that is, on 64 rows at once.
+Each function works on one word, that is, on 64 rows at once. Indices are cast to unsigned, which
+spares numba a check for negative ones.
 """
 
 from typing import NamedTuple
@@ -8,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mdlframe.arrays import Flags, Ids, Ints, Words
-from mdlframe.bitsets import inner_kernel
+from mdlframe.bitsets import inline_kernel
 
 
 class Groups(NamedTuple):
@@ -41,43 +42,43 @@ class Knowledge(NamedTuple):
     leader: Ids
 
 
-@inner_kernel
+@inline_kernel
 def asked_rows(state: Knowledge, patterns: Patterns, pattern: int, rows: np.uint64) -> np.uint64:
     """Those of `rows` in which the pattern is still possible, and would tell something new."""
     settled = rows
     for cell in range(patterns.starts[pattern], patterns.starts[pattern + 1]):
-        item = patterns.items[cell]
-        rows &= state.known[item] | ~state.decided[state.leader[item]]
+        item = np.uint32(patterns.items[np.uint64(cell)])
+        rows &= state.known[item] | ~state.decided[np.uint32(state.leader[item])]
         settled &= state.known[item]
     return rows & ~settled
 
 
-@inner_kernel
+@inline_kernel
 def send(state: Knowledge, patterns: Patterns, pattern: int, holders: np.uint64) -> None:
     """In a row that holds the pattern its items are known afterwards, be it asked there or not."""
     for cell in range(patterns.starts[pattern], patterns.starts[pattern + 1]):
-        item = patterns.items[cell]
+        item = np.uint32(patterns.items[np.uint64(cell)])
         state.known[item] |= holders
-        state.decided[state.leader[item]] |= holders
+        state.decided[np.uint32(state.leader[item])] |= holders
 
 
-@inner_kernel
+@inline_kernel
 def forget(state: Knowledge, patterns: Patterns, pattern: int) -> None:
     for cell in range(patterns.starts[pattern], patterns.starts[pattern + 1]):
-        item = patterns.items[cell]
+        item = np.uint32(patterns.items[np.uint64(cell)])
         state.known[item] = 0
-        state.decided[state.leader[item]] = 0
+        state.decided[np.uint32(state.leader[item])] = 0
 
 
-@inner_kernel
+@inline_kernel
 def holding_rows(present: Words, patterns: Patterns, pattern: int) -> np.uint64:
     rows = ~np.uint64(0)
     for cell in range(patterns.starts[pattern], patterns.starts[pattern + 1]):
-        rows &= present[patterns.items[cell]]
+        rows &= present[np.uint32(patterns.items[np.uint64(cell)])]
     return rows
 
 
-@inner_kernel
+@inline_kernel
 def pattern_exposure(size: int, mean_pairs: float) -> float:
     """In the sized code, a row offers a pattern as many chances as it has pairs of items."""
     return size * (size - 1) / mean_pairs

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mdlframe.arrays import Floats, Ints, Words
-from mdlframe.bitsets import inner_kernel, kernel, popcount
+from mdlframe.bitsets import inline_kernel, inner_kernel, kernel, popcount
 from mdlframe_tight.cover import (
     UNSENT,
     Code,
@@ -63,7 +63,7 @@ def _relate(cover: Cover, effect: Effect, trial: int) -> int:
     return blockers
 
 
-@inner_kernel
+@inline_kernel
 def _others_known(effect: Effect, patterns: Patterns, pattern: int) -> np.uint64:
     """The rows in which the pattern has nothing to tell beyond the trial pattern's items."""
     rows = ~np.uint64(0)
@@ -74,7 +74,7 @@ def _others_known(effect: Effect, patterns: Patterns, pattern: int) -> np.uint64
     return rows
 
 
-@inner_kernel
+@inline_kernel
 def _measure_word(part: Part, cover: Cover, effect: Effect, trial: int, word: int) -> np.uint64:
     """Cover the trial pattern's rows without it, noting its effect. Gives the rows that use it."""
     patterns, state, holders = cover.patterns, effect.state, cover.holders[word]
@@ -166,7 +166,7 @@ def _switch(code: Code, part: Part, cover: Cover, effect: Effect, trial: int) ->
     return change
 
 
-@inner_kernel
+@inline_kernel
 def _naming_bits(part: Part, cover: Cover, pattern: int) -> float:
     length = cover.patterns.starts[pattern + 1] - cover.patterns.starts[pattern]
     return pattern_bits(length, len(part.supports))
