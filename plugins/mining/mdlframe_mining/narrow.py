@@ -16,6 +16,7 @@ from mdlframe_mining.families import Families, Query, has_room, record
 WIDTH = 64
 OUTER_WORDS = 7
 _HASH_BITS = 16
+_FEW_ITEMS = 6  # rows of so few items merge too fast for counting them first to pay
 
 
 def int_fields(names: str) -> np.dtype[Any]:
@@ -44,6 +45,7 @@ class Narrow(NamedTuple):
     outer: Ints
     items: Ids
     heads: Ints
+    supports: Ints
     recent: Ids
 
 
@@ -54,6 +56,7 @@ def no_narrow(nodes: int) -> Narrow:
         np.empty(nodes, NODE),
         np.empty(nodes * OUTER_WORDS, np.int64),
         np.empty(WIDTH, np.int32),
+        np.empty(WIDTH, np.int64),
         np.empty(WIDTH, np.int64),
         np.empty(1 << _HASH_BITS, np.int32),
     )
@@ -74,6 +77,8 @@ def walk_narrow(narrow: Narrow, families: Families, query: Query) -> None:
             families.optional[optional] = narrow.items[lowest_bit(np.uint64(perfect))]
             optional += 1
             perfect &= perfect - 1
+        if bit >= 0 and popcount(np.uint64(branch.open)) > _FEW_ITEMS:
+            branch.open = _frequent(narrow, branch.first, branch.open, query.min_support)
         if branch.open:
             if not _split(narrow, query, required, optional):
                 return
@@ -81,6 +86,23 @@ def walk_narrow(narrow: Narrow, families: Families, query: Query) -> None:
             state.branches -= 1
         record(families, query, support, required, optional)
         state.work -= 4
+
+
+@inner_kernel
+def _frequent(narrow: Narrow, node: int, items: int, min_support: int) -> int:
+    """Those of `items` that are frequent in a list of nodes."""
+    supports, frequent = narrow.supports, 0
+    for bit in range(WIDTH):
+        supports[bit] = 0
+    while node >= 0:
+        source = narrow.nodes[np.uint64(node)]
+        rest, weight, node = source.key & items, source.weight, source.next
+        while rest:
+            supports[np.uint64(lowest_bit(np.uint64(rest)))] += weight
+            rest &= rest - 1
+    for bit in range(WIDTH):
+        frequent |= (supports[bit] >= min_support) << bit
+    return frequent
 
 
 @inner_kernel
