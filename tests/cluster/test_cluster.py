@@ -3,6 +3,7 @@ import time
 from contextlib import contextmanager
 
 import distributed
+import numpy as np
 import pytest
 
 import mdlframe
@@ -10,7 +11,14 @@ from mdlframe import cluster as cluster_module
 from mdlframe import runtime
 from mdlframe.errors import InputError, MdlframeError
 from tests.cluster import tasks
-from tests.papers.toys import planted
+
+
+def households():
+    """Four groups, each of which mostly gives its own answer to every one of eight questions."""
+    rng = np.random.default_rng(0)
+    groups = np.arange(600)[:, None] % 4
+    answers = np.where(rng.random((600, 8)) < 0.7, groups, rng.integers(4, size=(600, 8)))
+    return [[f"q{number}-{answer}" for number, answer in enumerate(row)] for row in answers]
 
 
 @contextmanager
@@ -47,10 +55,10 @@ def test_tasks_run_on_both_workers_and_shared_values_are_sent_once(client):
 
 @pytest.mark.parametrize("method", ["auto", "data-driven", "model-driven"])
 def test_labels_equal_the_local_ones(client, method):
-    data = planted(4, rows=150, shared=2)
-    local = mdlframe.find_components(data, method=method, max_k=6, jobs=1)
+    data = households()
+    local = mdlframe.find_components(data, method=method, max_k=5, jobs=1)
     before = tasks_done(client)
-    remote = mdlframe.find_components(data, method=method, max_k=6, scheduler=client)
+    remote = mdlframe.find_components(data, method=method, max_k=5, scheduler=client)
     assert tasks_done(client) > before
     assert local.k > 1
     assert remote.labels.tolist() == local.labels.tolist()
@@ -62,7 +70,7 @@ def tasks_done(client):
 
 
 def test_labels_are_the_same_when_a_worker_dies_mid_run(tmp_path):
-    data, how = planted(4, rows=150, shared=2), {"method": "data-driven", "restarts": 3, "k": 4}
+    data, how = households(), {"method": "data-driven", "restarts": 3, "k": 4}
     local = mdlframe.find_components(data, jobs=1, **how)
     with local_client(2) as client:
         client.register_plugin(tasks.DieOnce(tmp_path / "died"))
