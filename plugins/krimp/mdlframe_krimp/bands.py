@@ -8,11 +8,13 @@ import numpy as np
 from mdlframe import runtime
 from mdlframe.arrays import Ids, Ints
 from mdlframe.bitsets import kernel
+from mdlframe.errors import InputError
 from mdlframe.records import Itemsets
 from mdlframe_krimp.columns import Records
 from mdlframe_krimp.sources import Source
 
-BAND_CELLS = 24 << 20
+BAND_CELLS = 40_000_000
+GROUP_CELLS = 1_000_000_000  # a group is ordered as a whole, at 4 bytes an item
 
 
 class Order(NamedTuple):
@@ -114,6 +116,13 @@ def _planned(batches: Iterable[Itemsets], order: Order) -> Iterator[tuple[int, i
         found, counts = np.unique(groups, return_counts=True)
         for group, count in zip(found.tolist(), counts.tolist(), strict=True):
             sizes[group] = sizes.get(group, 0) + count * (order.longest - group % order.longest)
+    largest = max(sizes, key=sizes.__getitem__)
+    if sizes[largest] > GROUP_CELLS:
+        raise InputError(
+            f"the candidates of one length and support {order.support(largest):,} hold more than "
+            f"the limit of {GROUP_CELLS:,} items; use a higher --minsup, --minsup auto, "
+            "--miner closed, or --compressor slim"
+        )
     start, last, cells = min(sizes), 0, 0
     for group in sorted(sizes):
         if cells and cells + sizes[group] > BAND_CELLS:

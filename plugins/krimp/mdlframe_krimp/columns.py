@@ -81,7 +81,8 @@ def find_rows(
 ) -> int:
     """List the words of rows where all of `items[start:end]` are free at `level`; count them.
 
-    Level 0 stands in for a level that is not kept, so the rows may be more than were asked for.
+    It stops when `rows` is full. Level 0 stands in for a level that is not kept, so the rows may
+    be more than were asked for.
     """
     masks, filled, first = columns
     depth, found = np.uint64(level if level < len(masks) else 0), 0
@@ -89,24 +90,16 @@ def find_rows(
         live = ALL
         for cell in range(np.uint64(start), np.uint64(end)):
             live &= filled[depth, items[cell], block]
-        last = found
         while live:
-            rows[np.uint64(last)].word = 64 * block + lowest_bit(live)
-            rows[np.uint64(last)].mask = ALL
-            last += 1
+            word, mask = 64 * block + lowest_bit(live), ALL
             live &= live - ONE
-        left = end
-        while last > found and left > start:
-            left -= 1
-            item, kept = items[np.uint64(left)], found
-            base, stored = first[item, block], filled[0, item, block]
-            for index in range(np.uint64(found), np.uint64(last)):
-                word = rows[index].word
-                mask = rows[index].mask & masks[depth, place(base, stored, word)]
-                rows[np.uint64(kept)].word, rows[np.uint64(kept)].mask = word, mask
-                kept += mask != ZERO
-            last = kept
-        found = last
+            for cell in range(np.uint64(start), np.uint64(end)):
+                item = items[cell]
+                mask &= masks[depth, place(first[item, block], filled[0, item, block], word)]
+            rows[np.uint64(found)].word, rows[np.uint64(found)].mask = word, mask
+            found += mask != ZERO
+            if found == len(rows):
+                return found
     return found
 
 

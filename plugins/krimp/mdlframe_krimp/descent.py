@@ -110,7 +110,7 @@ def _screen(draft: Draft, band: Band, length: int, waiting: Records, cursor: np.
         cursor.key += 1
         draft.totals[0].work += 4 + len(draft.words) // 16
         if length > 1 and find_rows(
-            draft.columns, length - 1, band.items, start, start + length, draft.rows
+            draft.columns, length - 1, band.items, start, start + length, draft.rows[:1]
         ):
             newcomer = waiting[cursor.waiting + 1]
             newcomer.signature = sort_items(band.items, start, start + length)

@@ -16,7 +16,7 @@ from mdlframe_krimp.columns import ROWS, ZERO, Columns, Records, bit, columns_of
 from mdlframe_krimp.table import Contents, standard_lengths
 
 STEP_WORK = 1 << 22  # seats visited between checkpoints: some tens of milliseconds
-SPARE_SEATS = 48
+SPARE_SEATS = 64
 SPARE_ENTRIES = 512
 
 # `signature` has bit 63 - i set for each item i under 64. `change` is the pending change in usage.

@@ -34,14 +34,15 @@ def with_noise(table: AnyTable, data: Transactions, sanitize: bool) -> AnyTable:
             table = denoised
         else:
             notices = ["The freak rows were left in: setting them apart does not save bits."]
-    tables = [_freaks(data, table_bits, standard_bits)] if is_freak.any() else []
+    listed = len(data) if sanitize else FREAKS_LISTED
+    tables = [_freaks(data, table_bits, standard_bits, listed)] if is_freak.any() else []
     return replace(table, report=Details(figures=figures, tables=tables, notices=notices))
 
 
-def _freaks(data: Transactions, table_bits: Floats, standard_bits: Floats) -> Table:
+def _freaks(data: Transactions, table_bits: Floats, standard_bits: Floats, listed: int) -> Table:
     excess = table_bits - standard_bits
     rows = np.flatnonzero(excess > ROUNDING)
-    worst = rows[np.argsort(-excess[rows], kind="stable")[:FREAKS_LISTED]].tolist()
+    worst = rows[np.argsort(-excess[rows], kind="stable")[:listed]].tolist()
     return Table(
         "Freak rows" if len(worst) == len(rows) else f"The {len(worst)} worst freak rows",
         ("items", "copies", "bits in the table's code", "bits in the standard code"),

@@ -12,7 +12,7 @@ from mdlframe_krimp.draft import Draft, grown, own_bits, shared_bits
 # `ranked_usage` is the entry's usage when it last told all its partners what they might gain.
 # Unions that promise `ceiling` bits or more have been tried, and have failed.
 RANK = np.dtype([("together", np.int64), ("ranked_usage", np.int64), ("ceiling", np.float64)])
-CELL = np.dtype([("item", np.uint32), ("place", np.uint32)])
+CELL = np.dtype([("occurs", np.uint64), ("item", np.uint32), ("place", np.uint32)])
 TALLY = np.dtype([("tried", np.int64), ("doubted", np.int64), ("bits_before_round", np.float64)])
 
 
@@ -74,7 +74,7 @@ def _list_cells(columns: Columns, word_starts: Ints, cells: Records) -> None:
                     word = 64 * block + lowest_bit(words)
                     if filling:
                         cell = cells[word_starts[word + 1]]
-                        cell.item, cell.place = item, place
+                        cell.occurs, cell.item, cell.place = columns.masks[0, place], item, place
                     word_starts[word + 2 - filling] += 1
                     place += 1
                     words &= words - ONE
@@ -119,11 +119,13 @@ def find_partners(draft: Draft, ranking: Ranking, number: int) -> int:
         if rows == ZERO:
             continue
         for seat in range(word.start, word.end):
-            shared = popcount(seats[seat].used & rows) * word.weight
-            count = _meet(ranks, ranking.partners, count, seats[seat].entry, shared)
+            if seats[seat].used & rows:
+                shared = popcount(seats[seat].used & rows) * word.weight
+                count = _meet(ranks, ranking.partners, count, seats[seat].entry, shared)
         for cell in range(np.uint64(first), np.uint64(end)):
-            shared = popcount(free[ranking.cells[cell].place] & rows) * word.weight
-            count = _meet(ranks, ranking.partners, count, ranking.cells[cell].item, shared)
+            if ranking.cells[cell].occurs & rows:
+                shared = popcount(free[ranking.cells[cell].place] & rows) * word.weight
+                count = _meet(ranks, ranking.partners, count, ranking.cells[cell].item, shared)
         draft.totals[0].work += (np.int64(word.end - word.start) + end - first) // 4
     return count
 

@@ -1,6 +1,5 @@
 """The model of `krimp` and `slim`: a finished code table."""
 
-import math
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import pairwise
@@ -206,8 +205,11 @@ def load(saved: Json, vocabulary: Json) -> CodeTable:
     )
 
 
-def _numbers(values: Json, count: int, kind: type, limit: float = math.ldexp(1, 42)) -> Any:
+def _numbers(values: Json, count: int, kind: type, limit: float = 2**42) -> Any:
     numbers = np.array(values, np.float64)
     if numbers.shape != (count,) or not np.all((numbers >= 0) & (numbers < limit)):
         raise ValueError(f"a code table needs {count} numbers from 0 to below {limit:,.0f} here")
-    return numbers.astype(kind)
+    converted = numbers.astype(kind)
+    if np.any(converted != numbers):
+        raise ValueError("a code table needs whole numbers for its items and their counts")
+    return converted

@@ -49,12 +49,12 @@ def trial(draft: Draft, number: int, level: int) -> float:
     totals.words = find_rows(
         draft.columns, level, draft.items, start, start + subject.length, draft.rows
     )
+    if level > 1:  # else it is a pair that comes last, and that takes only single items' rows
+        _cover_again(draft, subject)
     usage = 0
     for index in range(totals.words):
-        rows = draft.rows[index]
-        rows.mask = _cover_again(draft, subject, rows.word, rows.mask)
-        usage += popcount(rows.mask) * draft.words[rows.word].weight
-    totals.work += subject.length
+        usage += popcount(draft.rows[index].mask) * draft.words[draft.rows[index].word].weight
+    totals.work += subject.length + totals.words
     totals.touched = 0
     _touch(draft, number, -usage if subject.in_table else usage)
     _tally(draft)
@@ -62,40 +62,48 @@ def trial(draft: Draft, number: int, level: int) -> float:
 
 
 @inner_kernel
-def _cover_again(draft: Draft, subject: np.record, word: int, rows: np.uint64) -> np.uint64:
-    """Log how later entries change in one word. Returns those of `rows` that use the subject."""
+def _cover_again(draft: Draft, subject: np.record) -> None:
+    """Narrow `draft.rows` to those that use the subject, and log how later entries change there."""
     totals, seats, hits, entries = draft.totals[0], draft.seats, draft.hits, draft.entries
-    # An entry that overlaps a new subject cannot gain these rows, so it matters only if it has any.
-    claimed, count = ZERO if subject.in_table else subject.signature, 0
-    for number in range(draft.words[word].start, draft.words[word].end):
-        seat = seats[number]
+    claimed, flips = ZERO if subject.in_table else subject.signature, 0
+    for index in range(totals.words):
+        word, rows = draft.rows[index].word, draft.rows[index].mask
+        count = _find_hits(draft, draft.words[word], rows, claimed)
+        hit = dirty = np.int64(0)
+        while hit < count and precedes(draft.items, entries[seats[hits[hit]].entry], subject):
+            seat = seats[hits[hit]]
+            dirty = _take(draft, entries[seat.entry], seat.used & rows, dirty)
+            hit += 1
+        if dirty:
+            rows = draft.rows[index].mask = _free(draft, subject, rows)
+        if subject.in_table:
+            hit += 1
+        elif hit < count:
+            dirty = _take(draft, subject, rows, dirty)
+        for later in range(np.uint64(hit), np.uint64(count if rows else 0)):
+            seat, used = seats[hits[later]], ZERO
+            if not seat.signature & claimed:
+                used = _free(draft, entries[seat.entry], seat.occurs & rows)
+                dirty = _take(draft, entries[seat.entry], used, dirty)
+            flip = draft.flips[np.uint64(flips)]
+            flip.seat, flip.word, flip.mask = hits[later], word, (seat.used & rows) ^ used
+            flips += flip.mask != ZERO
+        for marked in range(dirty):
+            draft.taken[draft.taken_items[marked]] = ZERO
+    totals.flips = flips
+
+
+@inner_kernel
+def _find_hits(draft: Draft, word: np.record, rows: np.uint64, claimed: np.uint64) -> int:
+    """List the seats that use or might use these rows. One with a `claimed` item cannot gain."""
+    count = 0
+    for number in range(word.start, word.end):
+        seat = draft.seats[number]
         used, occurs = seat.used, seat.occurs
-        hits[np.uint64(count)] = number
+        draft.hits[np.uint64(count)] = number
         count += (used if seat.signature & claimed else occurs) & rows != ZERO
-    totals.work += 8 + count + np.int64(draft.words[word].end - draft.words[word].start) // 8
-    hit = dirty = np.int64(0)
-    while hit < count and precedes(draft.items, entries[seats[hits[hit]].entry], subject):
-        seat = seats[hits[hit]]
-        dirty = _take(draft, entries[seat.entry], seat.used & rows, dirty)
-        hit += 1
-    if dirty:
-        rows = _free(draft, subject, rows)
-    if subject.in_table:
-        hit += 1
-    elif hit < count:
-        dirty = _take(draft, subject, rows, dirty)
-    for later in range(np.uint64(hit), np.uint64(count if rows else 0)):
-        seat = seats[hits[later]]
-        used = ZERO
-        if not seat.signature & claimed:
-            used = _free(draft, entries[seat.entry], seat.occurs & rows)
-            dirty = _take(draft, entries[seat.entry], used, dirty)
-        flip = draft.flips[np.uint64(totals.flips)]
-        flip.seat, flip.word, flip.mask = hits[later], word, (seat.used & rows) ^ used
-        totals.flips += flip.mask != ZERO
-    for index in range(dirty):
-        draft.taken[draft.taken_items[index]] = ZERO
-    return rows
+    draft.totals[0].work += 8 + count + np.int64(word.end - word.start) // 8
+    return count
 
 
 @inner_kernel
