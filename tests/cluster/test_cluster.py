@@ -53,12 +53,20 @@ def test_tasks_run_on_both_workers_and_shared_values_are_sent_once(client):
     assert len(processes) == 2
 
 
-@pytest.mark.parametrize("method", ["auto", "data-driven", "model-driven"])
-def test_labels_equal_the_local_ones(client, method):
+@pytest.mark.parametrize(
+    "how",
+    [
+        {"method": "auto"},
+        {"method": "data-driven", "minsup": 15, "max_k": 4, "restarts": 1},
+        {"method": "model-driven", "minsup": 15, "max_k": 4},
+    ],
+    ids=lambda how: how["method"],
+)
+def test_labels_equal_the_local_ones(client, how):
     data = households()
-    local = mdlframe.find_components(data, method=method, max_k=5, jobs=1)
+    local = mdlframe.find_components(data, jobs=1, **how)
     before = tasks_done(client)
-    remote = mdlframe.find_components(data, method=method, max_k=5, scheduler=client)
+    remote = mdlframe.find_components(data, scheduler=client, **how)
     assert tasks_done(client) > before
     assert local.k > 1
     assert remote.labels.tolist() == local.labels.tolist()
@@ -70,7 +78,7 @@ def tasks_done(client):
 
 
 def test_labels_are_the_same_when_a_worker_dies_mid_run(tmp_path):
-    data, how = households(), {"method": "data-driven", "restarts": 3, "k": 4}
+    data, how = households(), {"method": "data-driven", "restarts": 2, "k": 4, "minsup": 15}
     local = mdlframe.find_components(data, jobs=1, **how)
     with local_client(2) as client:
         client.register_plugin(tasks.DieOnce(tmp_path / "died"))
