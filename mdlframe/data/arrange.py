@@ -80,6 +80,8 @@ def _is_sure(cells: Cells, number: int, odds: float, job: Job) -> bool:
     series = [row[place] for place in hints.numbered_places(row)]
     if job.separator == SPACE and (not body.is_regular or any(map(str.isdecimal, row))):
         return False
+    if len(row) > 20 + 4 * cells.between(number + 1).width:
+        return False
     if odds >= headers.CERTAIN and any(map(str.isdecimal, series)):
         return True
     copies = int(cells.copies_of(cells.row_codes(number)).sum()) if series else 1
@@ -136,9 +138,12 @@ def _without_header(seen: Positions, ragged: bool, job: Job) -> bool:
         return True  # too few rows to show more than that nothing speaks for a table
     if not seen.repeats and (spaced or (seen.rising and seen.whole_numbers and seen.width > 2)):
         return True
-    if seen.like_sets and (not seen.closed_columns or seen.rising or seen.lone > 0.3):
+    # Measurements over a wide range do not repeat within a row either.
+    telling = not seen.whole_numbers or seen.chance_repeats >= 3 or seen.rising
+    if seen.like_sets and telling and (not seen.closed_columns or seen.rising or seen.lone > 0.3):
         return True
     undecided = seen.like_draws and (not seen.whole_numbers or seen.repeated < 0.02)
+    undecided |= seen.like_sets and not telling and not seen.closed_columns
     if undecided and not spaced:
         raise InputError(
             f"its rows could be baskets of {seen.width} items or a table without a header; "

@@ -156,14 +156,10 @@ class Cells:
 
     def copies_of(self, row: Ids) -> Flags:
         """Which rows start with these codes."""
-        equal: Flags = self.codes_at(0) == row[0]
-        for place in range(1, len(row)):
-            candidates = np.flatnonzero(equal)
-            cells = self.starts[candidates] + place
-            inside = cells < self.starts[candidates + 1]
-            equal[candidates] = self.codes.take(cells, mode="clip") * inside == row[place]
-            if not len(candidates):
-                break
+        row = np.trim_zeros(row, "b")
+        equal: Flags = (self.codes_at(0) == row[0]) & (self.lengths >= len(row))
+        cells = self.starts[:-1][equal, None] + np.arange(len(row))
+        equal[equal] = (self.codes[cells] == row).all(axis=1)
         return equal
 
     def codes_at(self, place: int) -> Ids:
@@ -179,7 +175,7 @@ class Cells:
     def without(self, places: Iterable[int]) -> Self:
         """Without some columns; the later ones move up."""
         kept, lengths = np.ones(len(self.codes), np.bool_), self.lengths
-        for place in set(places):
+        for place in set(places).intersection(range(self.width)):
             long_enough = self.lengths > place
             kept[self.starts[:-1][long_enough] + place] = False
             lengths -= long_enough

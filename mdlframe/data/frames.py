@@ -35,7 +35,10 @@ def sheet_of(data: Any, job: Job) -> Sheet:
         data = data.to_frame()
     if isinstance(data, np.ndarray) and data.ndim == 2:
         columns = [_array_column(values) for values in np.asarray(data).T]
-        return arrange_columns(_sheet(columns, (), len(data)), job)
+        sheet = _sheet(columns, (), len(data))
+        is_full = data.dtype.kind in "biuf" and not np.isnan(data).any()
+        says_baskets = (job.options.layout or (job.saved and job.saved.layout)) == "basket"
+        return sheet if is_full and not says_baskets else arrange_columns(sheet, job)
     if hasattr(type(data), "columns"):
         return arrange_columns(frame_sheet(data, job), job)
     if isinstance(data, Iterable) and not isinstance(data, Mapping | bytes):

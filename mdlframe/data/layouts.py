@@ -48,8 +48,8 @@ def interpret(sheet: Sheet, job: Job) -> Reading:
     elif plan.layout == "basket" and plan.item:
         baskets = lists.split(plan.item, lists.mark_in(plan.item) or _any_mark(plan.item))
 
-    rules, parts_, items = _items(plan, baskets, job)
-    dataset = assemble(parts_, sheet.size if baskets is None else len(baskets))
+    rules, parts, items = _items(plan, baskets, job)
+    dataset = assemble(parts, sheet.size if baskets is None else len(baskets))
     if not dataset.items and not saved:
         raise InputError("it has no items: every cell is empty, zero or left out")
     if empty := int(np.count_nonzero(dataset.lengths == 0)):

@@ -72,7 +72,10 @@ def is_heading(row: list[str], named: Collection[str]) -> bool:
 def is_among(row: list[str], sample: Cells) -> bool:
     """Whether a row's cells differ from other values only in their digits, as `item7` does."""
     stems = {sample.texts[code].rstrip("0123456789") for code in np.unique(sample.codes).tolist()}
-    return all(cell.rstrip("0123456789") in stems - {cell, ""} for cell in row if cell)
+    numbered = [cell for cell in row if cell[-1:].isdecimal() and not cell.isdecimal()]
+    return len(numbered) == sum(map(bool, row)) and all(
+        cell.rstrip("0123456789") in stems for cell in numbered
+    )
 
 
 def _has_remark(row: list[str], sample: Cells) -> bool:

@@ -33,7 +33,9 @@ def recognise(
         likely_keys = orders or [c for c in buyers if c not in named and _is_key(c)]
         evident = len(orders) == 1 or (len(likely_keys) == 1 and len(columns) + bool(item) == 2)
     asked = asked or item is not None
-    items = [c for c in named if asked or (likely_keys and _varies(c, likely_keys[0], 0.5))]
+    items = [
+        c for c in named if asked or orders or (likely_keys and _varies(c, likely_keys[0], 0.5))
+    ]
     if not (likely_keys and items):
         pairs = _by_structure(columns, likely_keys, repeating, asked)
         if not pairs and not asked:
@@ -68,9 +70,11 @@ def _repeats(column: Column) -> bool:
 
 
 def _holds_orders(column: Column, width: int) -> bool:
-    if not (hints.names_order(column.name) and column.distinct < column.filled and _is_key(column)):
+    if not (hints.names_order(column.name) and 0 < column.distinct < column.filled):
         return False
-    return hints.names_id(column.name) or width <= 3 or _is_serial(column, width)
+    return hints.names_id(column.name) or (
+        _is_key(column) and (width <= 3 or _is_serial(column, width))
+    )
 
 
 def _is_key(column: Column) -> bool:
@@ -137,7 +141,7 @@ def _is_serial(column: Column, width: int) -> bool:
         digits = all(any(map(str.isdigit, text)) for text in column.examples(40))
         return digits or (width == 2 and column.distinct > max(7, column.size / 30))
     low, high = np.nanmin(numbers), np.nanmax(numbers)
-    if low >= 1800 and high <= 2100:
+    if low >= 1800 and high <= 2100 and width > 2:
         return False
     dense = high - low < 1.2 * column.distinct and (low <= 1 or low >= 100)
     return bool(low >= 0 and (dense or (low >= 1000 and high < 10 * low)))

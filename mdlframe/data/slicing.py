@@ -95,7 +95,7 @@ def basket_sheet(body: Cells, header: Sequence[str], job: Job, guess: bool = Tru
     names = column_names(header, min(body.width, 1000))
     index = Names(names)
     side = {index.require(name) for name in job.kept_out}
-    series = hints.numbered_places(header)
+    series = set(hints.numbered_places(header))
     if series:
         side |= {place for place, name in enumerate(header) if place not in series and name}
         side |= set() if header[0] else {0}

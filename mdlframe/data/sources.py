@@ -129,7 +129,7 @@ def _as_file(source: Any) -> Source | None:
         isinstance(source, np.ndarray) and source.ndim == 1
     )
     if is_list and len(source) and all(isinstance(line, str) for line in source):
-        return Source("lines", "\n".join(line.rstrip("\r\n") for line in source).encode())
+        return Source("lines", "\n".join(" ".join(line.splitlines()) for line in source).encode())
     return None
 
 

@@ -2,8 +2,10 @@
 
 import random
 
+import numpy as np
 import pytest
 
+from mdlframe.data import read
 from mdlframe.errors import InputError
 from tests.data import samples
 from tests.data.samples import GOODS, as_sets, padded, read_text, saved, sets, supports, told
@@ -139,6 +141,18 @@ def test_what_the_content_cannot_decide_is_asked():
     assert len(sets(read_text(rows, layout="table"))[0]) == 4
 
 
+def test_wide_measurements_do_not_pass_as_baskets():
+    rows = drawn([range(50_000)] * 5, 200)
+    with pytest.raises(InputError, match="--layout"):
+        read_text(rows)
+    assert read(np.array(rows, int)).layout == "table"
+
+
+def test_a_long_first_basket_is_no_header():
+    rows = [[f"p{number}" for number in range(200)], *ORDERS]
+    assert sets(read_text(rows)) == as_sets(rows)
+
+
 def test_single_columns():
     rows = drawn([GOODS[:4]])
     assert sets(read_text(rows)) == as_sets(rows)
@@ -192,6 +206,11 @@ def test_order_lines_never_pass_as_a_table(header, goods, shuffled):
 def test_small_whole_numbers_do_not_make_order_lines(count):
     rows = [["month", "flavour", "rooms"], *drawn([range(1, 13), GOODS[:8], "1234"], count)]
     assert read_text(rows).layout == "table"
+
+
+def test_a_few_long_orders_with_repeats():
+    reading = read_text([["session_id", "item"], *drawn(["123", GOODS[:5]], 500)])
+    assert sets(reading) == [set(GOODS[:5])] * 3
 
 
 def test_a_customer_column_does_not_make_order_lines():
