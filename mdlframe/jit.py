@@ -12,7 +12,9 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+import numba.cpython.hashing  # defines symbols that a cached kernel may link to
 from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -55,10 +57,13 @@ class _SourceKeyedCache(FunctionCache):  # type: ignore[misc]
         self._cache_file._source_stamp = _digest(function.__module__)
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        loaded = super().load_overload(signature, context)
-        if loaded is None:
-            _announce_compiling()
-        return loaded
+        # Numba's version first imports all that compiling needs: a quarter of a second.
+        rtsys.initialize(context)
+        with self._guard_against_spurious_io_errors():
+            if loaded := self._load_overload(signature, context):
+                return loaded
+        _announce_compiling()
+        return None
 
 
 @cache

@@ -109,3 +109,20 @@ def test_drawn_labels_keep_every_copy_and_refund_their_entropy():
     parts, doubts = drawn_parts(Problem(None, weights, "", True), odds, np.random.default_rng(0))
     assert sum(np.bincount(*part, minlength=3) for part in parts).tolist() == weights.tolist()
     assert doubts.refund() == pytest.approx(3 + 20_000 * 0.8113, rel=0.02)
+
+
+def test_strong_items_among_uniform_noise():
+    rng = np.random.default_rng(0)
+    own = np.repeat(np.eye(4, dtype=bool), 3, axis=1)[np.arange(4000) % 4]
+    held = rng.random(own.shape) < np.where(own, 0.9, 0.05)
+    assert mdlframe.find_components([[f"i{i}" for i in np.flatnonzero(r)] for r in held]).k == 4
+
+
+def test_baskets_of_one_size_from_pools_of_their_own():
+    rng = np.random.default_rng(0)
+    rows = [
+        [f"{row % 4}-{item}" for item in rng.permutation(5)[:3]]
+        + [f"any-{item}" for item in rng.permutation(8)[:2]]
+        for row in range(600)
+    ]
+    assert mdlframe.find_components(rows).k == 4

@@ -3,6 +3,8 @@
 import math
 from collections import defaultdict
 
+from mdlframe_tight.lengths import WIDE_SHARE
+
 
 def questions(row, tariff):
     """(entry, exposure, answer) for each question that a regular row is asked."""
@@ -41,18 +43,25 @@ def answers_chance(answers, prior):
     """The probability of one entry's (exposure, answer) pairs; a lower bound in the sized code."""
     yeses = [exposure for exposure, yes in answers if yes]
     noes = [exposure for exposure, yes in answers if not yes]
-    a, b, u = prior.a, prior.b, len(yeses)
     if not sum(yeses + noes):
         return 1.0
-    if prior.sized:
-        spread = sum(noes) + sum(yeses) / 2 + b
-        log = a * math.log(b) - math.lgamma(a) + math.lgamma(u + a) - (u + a) * math.log(spread)
-        half = (u + a) / spread * sum(yeses) / max(u, 1) / 2
-        slab = math.exp(log + u * (half**2 / 6 - half**4 / 180)) * math.prod(yeses)
-    else:
-        slab = math.exp(log_beta(u + a, len(noes) + b) - log_beta(a, b))
-    certain = (prior.never if not yeses else 0) + (prior.always if not noes else 0)
-    return (1 - prior.never - prior.always) * slab + certain
+    uncertain = 1 - prior.never - prior.always
+    wide = WIDE_SHARE if math.isfinite(prior.wide.log_norm) else 0
+    chance = uncertain * (1 - wide) * slab_chance(yeses, noes, *prior.usual[:2], prior.sized)
+    if not yeses:
+        return chance + prior.never
+    chance += uncertain * wide * slab_chance(yeses, noes, 1, 1, prior.sized)
+    return chance + (0 if noes else prior.always)
+
+
+def slab_chance(yeses, noes, a, b, sized):
+    u = len(yeses)
+    if not sized:
+        return math.exp(log_beta(u + a, len(noes) + b) - log_beta(a, b))
+    spread = sum(noes) + sum(yeses) / 2 + b
+    log = a * math.log(b) - math.lgamma(a) + math.lgamma(u + a) - (u + a) * math.log(spread)
+    half = (u + a) / spread * sum(yeses) / max(u, 1) / 2
+    return math.exp(log + u * (half**2 / 6 - half**4 / 180)) * math.prod(yeses)
 
 
 def log_beta(a, b):

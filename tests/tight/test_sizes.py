@@ -5,7 +5,7 @@ import pytest
 
 from mdlframe_tight.cover import part_of
 from mdlframe_tight.fitting import improved
-from mdlframe_tight.lengths import prior_of, rates_and_bits
+from mdlframe_tight.lengths import pattern_prior, rates_and_bits
 from mdlframe_tight.pools import active_patterns, cover_of, total_bits
 from mdlframe_tight.questions import NO_PATTERNS
 from mdlframe_tight.unions import ranked_pairs
@@ -55,12 +55,13 @@ def test_the_sized_formula_never_understates_the_integral(seed):
     rng = np.random.default_rng(seed)
     exposures = rng.integers(1, 12, 200)
     yes = rng.random(200) < -np.expm1(-exposures * 10 ** rng.uniform(-2.5, -1))
-    rates = np.linspace(1e-6, 2, 40_000)
+    roots = np.linspace(1e-6, 1.5, 40_000)  # in the root of the rate, the prior has no pole
+    rates = roots**2
     hazards = rates[:, None] * exposures
     likelihood = np.where(yes, -np.expm1(-hazards), np.exp(-hazards)).prod(axis=1)
-    exact = -math.log2(np.trapezoid(likelihood * 16**2 * rates * np.exp(-16 * rates), rates))
+    exact = -math.log2(np.trapezoid(likelihood * 2 * np.exp(-rates) / math.sqrt(math.pi), roots))
     tally = np.array([[yes.sum(), exposures.sum(), exposures[yes].sum()]], float)
-    bits = rates_and_bits(prior_of(True, 2.0, 16.0), tally, np.zeros(0))
+    bits = rates_and_bits(pattern_prior(True), tally, np.zeros(0))
     assert 0 <= bits - np.log2(exposures[yes]).sum() - exact < 0.5
 
 

@@ -1,7 +1,9 @@
 """The default search, for any compressor: grow from one component while the total falls."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from itertools import chain
 
 import numpy as np
 
@@ -9,14 +11,14 @@ from mdlframe import runtime
 from mdlframe.errors import InputError
 from mdlframe.protocols import Coder, HasAlternatives, offers
 from mdlframe.search.auto.forcing import claims, exactly, shares_that_fill, without_unclaimed
-from mdlframe.search.auto.growing import grown, settled, under
+from mdlframe.search.auto.growing import FEW_ROWS, grown, under
 from mdlframe.search.auto.merging import coarser
 from mdlframe.search.auto.mixture import Mixture, everything, noise, smallest
 from mdlframe.search.auto.splitting import carried_over, sample_of
 from mdlframe.search.problem import Problem
 from mdlframe.search.solution import Bits, Merge, Settings, Solution
 
-_CLOSE = 1.05
+_CLOSE = 1.1
 _REPEATS_WORTH_A_CHECK = 1.1
 _LIKELY_REPEATS = 8
 
@@ -110,33 +112,28 @@ def _find(
 def _grown_under_best_code(
     problem: Problem, singles: list[Mixture], max_k: int, rng: np.random.Generator
 ) -> Iterator[Mixture]:
-    """Grow under the code that is best for one component, then give each other code its turn.
-
-    It goes on from the same parts if it beats their total or, if there is only one, comes close.
-    """
-    first = best = smallest(*singles)
-    for best in grown(problem, first, max_k, rng):
-        yield best
-    parts = [component.part for component in best.components]
-    for other in singles:
-        if other is first:
-            continue
-        if len(best) > 1:
-            other = under(problem, other.coder, parts, best.membership, best.doubts)
-            if other.total < best.total:
-                yield (other := settled(problem, other, rng))
-                yield from grown(problem, other, max_k, rng)
-        elif other.total - other.bits.model < _CLOSE * best.total:
-            yield from grown(problem, other, max_k, rng)
+    """Grow under each code that comes close for one component; others may take over the best."""
+    best = smallest(*singles)
+    limit = math.inf if len(problem) <= FEW_ROWS else _CLOSE * best.total
+    for single in sorted(singles, key=lambda single: single.total):
+        if single.total > limit and len(best) > 1:
+            parts = [component.part for component in best.components]
+            start = under(problem, single.coder, parts, best.membership, best.doubts)
+        else:
+            start = single
+        if start.total <= (limit if start is single else best.total):
+            for mixture in chain([start], grown(problem, start, max_k, rng)):
+                yield (best := smallest(best, mixture))
 
 
 def _descend(found: _Found) -> list[Mixture]:
     """Record the merges down to one component, and give the mixtures on the way."""
-    levels, merges = [found.mixture], []
-    for merge, mixture in coarser(found.problem, found.mixture, found.single):
-        levels.append(mixture)
-        merges.append(merge)
-    found.merges, found.single = merges, levels[-1]
+    runtime.progress("Merging into coarser views")
+    steps = list(coarser(found.problem, found.mixture))
+    levels = [found.mixture, *(mixture for _, mixture in steps)]
+    # The last level knows the patterns of all the others, so it may beat the first fit.
+    found.single = levels[-1] = smallest(found.single, levels[-1])
+    found.merges = [merge for merge, _ in steps]
     found.curve |= {len(level): level.bits for level in levels}
     return levels
 

@@ -8,7 +8,7 @@ import numpy as np
 from mdlframe import runtime
 from mdlframe.arrays import Flags, Ints
 from mdlframe.protocols import CanPropose, CanRefit, Coder, Model, offers
-from mdlframe.search.auto.merging import dissolved
+from mdlframe.search.auto.merging import coarser, dissolved
 from mdlframe.search.auto.mixture import (
     Component,
     Doubts,
@@ -29,7 +29,7 @@ from mdlframe.search.auto.starts import LAST_TRIES, MANY_WAYS, TWO_WAYS, Start
 from mdlframe.search.problem import Problem
 
 _ROUNDS = 8
-_FEW_ROWS = 2000  # up to here, further starts cost little
+FEW_ROWS = 2000  # up to here, further starts cost little
 _MOVED_SHARE = 0.2
 _OVERLAP_BITS_A_ROW = 0.05
 
@@ -38,19 +38,22 @@ def grown(
     problem: Problem, mixture: Mixture, max_k: int, rng: np.random.Generator
 ) -> Iterator[Mixture]:
     """Each mixture that is smaller than the one before. A move is made when earlier ones fail."""
-    in_two, in_many, few = _Splitter(TWO_WAYS), _Splitter(MANY_WAYS), len(problem) <= _FEW_ROWS
+    in_two, in_many, few = _Splitter(TWO_WAYS), _Splitter(MANY_WAYS), len(problem) <= FEW_ROWS
 
     def moves(mixture: Mixture) -> Iterator[Mixture]:
+        if len(mixture) == 1:
+            yield _Splitter(TWO_WAYS + MANY_WAYS).split(problem, mixture, max_k, rng)
+            if few:
+                yield _Splitter(LAST_TRIES).split(problem, mixture, max_k, rng)
+            return
         yield in_two.split(problem, mixture, max_k, rng)
-        if few or len(mixture) == 1:
+        if few:
             yield in_many.split(problem, mixture, max_k, rng)
-        if len(mixture) > 1:
-            if offers(mixture.coder, CanRefit):
-                yield _afresh(problem, mixture)
-            yield dissolved(problem, mixture, rng)
-            yield settled(problem, mixture, rng)
-        elif few:
-            yield _Splitter(LAST_TRIES).split(problem, mixture, max_k, rng)
+        if offers(mixture.coder, CanRefit):
+            yield _afresh(problem, mixture)
+        yield dissolved(problem, mixture, rng)
+        yield next(coarser(problem, mixture))[1]
+        yield settled(problem, mixture, rng)
 
     while True:
         runtime.progress(f"Splitting: {len(mixture)} so far")

@@ -16,7 +16,6 @@ from mdlframe.search.auto.mixture import (
     model_total,
     reassigned,
     refined,
-    smallest,
 )
 from mdlframe.search.auto.splitting import SAMPLE_ROWS
 from mdlframe.search.problem import Problem
@@ -56,15 +55,11 @@ def _overhead(component: Component) -> float:
     return float(model_total(component.model) - weights @ component.prices[rows])
 
 
-def coarser(problem: Problem, mixture: Mixture, single: Mixture) -> Iterator[tuple[Merge, Mixture]]:
-    """Merge the two components that are cheapest to merge, again and again, down to one.
-
-    That one knows the patterns of all the others, so it may turn out smaller than `single`.
-    """
+def coarser(problem: Problem, mixture: Mixture) -> Iterator[tuple[Merge, Mixture]]:
+    """Merge the two components that are cheapest to merge, again and again, down to one."""
     names, large = list(range(len(mixture))), len(problem) > SAMPLE_ROWS
     fitted: dict[tuple[Component, Component], Component] = {}
     while len(mixture) > 1:
-        runtime.progress("Merging into coarser views")
         pairs = _closest_pairs(mixture, mixture.costs(problem))[: 1 if large else _TRIED]
         keys = [(mixture.components[one], mixture.components[other]) for one, other in pairs]
         new = [key for key in keys if key not in fitted]
@@ -77,8 +72,7 @@ def coarser(problem: Problem, mixture: Mixture, single: Mixture) -> Iterator[tup
         best = min(range(len(pairs)), key=lambda option: options[option].total)
         mixture, (one, other) = options[best], pairs[best]
         fitted = {key: value for key, value in fitted.items() if not set(key) & set(keys[best])}
-        view = mixture.tuned()
-        yield Merge(names[one], names.pop(other)), view if len(view) > 1 else smallest(single, view)
+        yield Merge(names[one], names.pop(other)), mixture.tuned()
 
 
 def _closest_pairs(mixture: Mixture, costs: Matrix) -> list[tuple[int, int]]:

@@ -16,8 +16,9 @@ from mdlframe_tight.lengths import (
     PRIOR_BITS,
     YES,
     best_prior,
+    item_prior,
     naming_bits,
-    prior_of,
+    pattern_prior,
     rates_and_bits,
 )
 from mdlframe_tight.model import TightModel
@@ -104,7 +105,7 @@ def prepare(whole: Transactions) -> TightCoder:
     groups, group_bits = find_groups(whole)
     loose, others = no_groups(len(whole.items)), []
     if (whole.columns < 0).any():
-        if whole.lengths.min() < whole.lengths.max():
+        if not groups.complete.all():
             size_bits, regret = _size_code(whole)
             others.append(_coder(whole, loose, regret, size_bits))
         if group_bits > _DEAR_GROUPS * whole.weights @ np.log2(whole.total_weight / whole.weights):
@@ -129,8 +130,7 @@ def _coder(whole: Transactions, groups: Groups, once: float, size_bits: Floats) 
     sized, rows, items = len(size_bits) > 0, whole.total_weight, len(whole.items)
     mean_pairs = max(1.0, float(whole.lengths * (whole.lengths - 1) @ whole.weights) / rows)
     pattern_items = min(items, _PATTERN_ITEMS)
-    pattern_prior = prior_of(sized, 0.5, 1.0 if sized else 0.5)
-    code = Code(groups, prior_of(sized, 0.5, 1.0, 0.25), pattern_prior, pattern_items, mean_pairs)
+    code = Code(groups, item_prior(sized), pattern_prior(sized), pattern_items, mean_pairs)
     # An escape alone takes more than the dearest row would with its items sent one by one.
     running = np.concatenate(
         [[0], np.cumsum(np.log2((rows + 1) / (whole.supports + 0.5))[whole.ids])]

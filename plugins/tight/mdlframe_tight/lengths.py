@@ -19,6 +19,7 @@ BITS_PER_NAT = 1 / math.log(2)
 # The columns of a tally: how often an entry got a yes, its exposure in all the rows that it was
 # asked of, and in those that said yes, and the bits that all its answers take.
 YES, ASKED, YES_EXPOSURE, BITS = range(4)
+WIDE_SHARE = 1 / 32
 _NOT_ASKED = 1e-6  # sums of exposures keep some rounding
 
 # The grid from which the prior of all single items is chosen, and the bits that name the choice.
@@ -33,26 +34,42 @@ _STEPS = [
 ]
 
 
-class Prior(NamedTuple):
-    """An entry's answer is `never` yes, `always` yes, or follows a rate drawn from a slab.
+class Slab(NamedTuple):
+    """Beta(a, b) on the chance of a yes or, in the sized code, Gamma(a, b) on the rate."""
 
-    The slab is Beta(a, b) on the chance of a yes or, in the sized code, Gamma(a, b) on the rate.
-    """
-
-    sized: bool
     a: float
     b: float
-    never: float
-    always: float
     log_norm: float
 
 
-def prior_of(sized: bool, a: float, b: float, certain: float = 0.0) -> Prior:
+class Prior(NamedTuple):
+    """An entry's answer is `never` yes, or `always`, or has a rate from one of two slabs.
+
+    The `wide` slab keeps an unusual rate cheap, however narrow the `usual` one is.
+    """
+
+    sized: bool
+    usual: Slab
+    wide: Slab
+    never: float
+    always: float
+
+
+def _slab(sized: bool, a: float, b: float, weight: float) -> Slab:
     rest = -a * math.log(b) if sized else math.lgamma(b) - math.lgamma(a + b)
+    return Slab(a, b, math.lgamma(a) + rest - math.log(weight) if weight else math.inf)
+
+
+def item_prior(sized: bool, a: float = 0.5, b: float = 1.0, certain: float = 0.25) -> Prior:
     always = 0.0 if sized else certain / 4
-    return Prior(
-        sized, a, b, certain - always, always, math.lgamma(a) + rest - math.log1p(-certain)
-    )
+    usual = _slab(sized, a, b, (1 - certain) * (1 - WIDE_SHARE))
+    wide = _slab(sized, 1.0, 1.0, (1 - certain) * WIDE_SHARE)
+    return Prior(sized, usual, wide, certain - always, always)
+
+
+def pattern_prior(sized: bool) -> Prior:
+    usual = _slab(sized, 0.5, 1.0 if sized else 0.5, 1.0)
+    return Prior(sized, usual, _slab(sized, 1.0, 1.0, 0.0), 0.0, 0.0)
 
 
 @inner_kernel
@@ -69,21 +86,35 @@ def log_gamma(x: float) -> float:
 
 
 @inner_kernel
-def _slab_nats(prior: Prior, yes: float, asked: float, yes_exposure: float) -> float:
+def _slab_nats(sized: bool, slab: Slab, yes: float, asked: float, yes_exposure: float) -> float:
     """The sized code's figure still lacks minus the log exposure of each yes.
 
     It rests on 1 - exp(-y) = y exp(-y/2) sinh(y/2) / (y/2), whose last factor is taken at the mean
     y: by Jensen's inequality that never understates the size.
     """
-    nats = prior.log_norm - log_gamma(yes + prior.a)
-    if not prior.sized:
-        return nats + log_gamma(asked + prior.a + prior.b) - log_gamma(asked - yes + prior.b)
-    exposure = asked - yes_exposure / 2 + prior.b
-    nats += (yes + prior.a) * math.log(exposure)
+    nats = slab.log_norm - log_gamma(yes + slab.a)
+    if not sized:
+        return nats + log_gamma(asked + slab.a + slab.b) - log_gamma(asked - yes + slab.b)
+    exposure = asked - yes_exposure / 2 + slab.b
+    nats += (yes + slab.a) * math.log(exposure)
     if yes > 0:
-        square = ((yes + prior.a) / exposure * yes_exposure / (2 * yes)) ** 2
+        square = ((yes + slab.a) / exposure * yes_exposure / (2 * yes)) ** 2
         nats -= yes * square * (1 / 6 - square / 180)
     return nats
+
+
+@inner_kernel
+def _chances(
+    prior: Prior, yes: float, asked: float, yes_exposure: float
+) -> tuple[float, float, float, float]:
+    """The answers' probability under the usual slab, the wide one and a spike, times exp(nats)."""
+    usual = _slab_nats(prior.sized, prior.usual, yes, asked, yes_exposure)
+    spike = prior.never if yes == 0 else prior.always if yes == asked else 0.0
+    if yes == 0 or prior.wide.log_norm == math.inf:  # no yes at all is the spike's business
+        return (math.exp(-usual), 0.0, spike, 0.0) if spike else (1.0, 0.0, 0.0, usual)
+    wide = _slab_nats(prior.sized, prior.wide, yes, asked, yes_exposure)
+    nats = 0.0 if spike else min(usual, wide)
+    return math.exp(nats - usual), math.exp(nats - wide), spike, nats
 
 
 @inner_kernel
@@ -91,23 +122,25 @@ def answer_bits(prior: Prior, yes: float, asked: float, yes_exposure: float) -> 
     """All the answers to one entry, its rate integrated out."""
     if asked <= _NOT_ASKED:
         return 0.0
-    nats = _slab_nats(prior, yes, asked, yes_exposure)
-    spike = prior.never if yes == 0 else prior.always if yes == asked else 0.0
-    return -math.log2(spike + math.exp(-nats)) if spike else nats * BITS_PER_NAT
+    usual, wide, spike, nats = _chances(prior, yes, asked, yes_exposure)
+    return nats * BITS_PER_NAT - math.log2(usual + wide + spike)
 
 
 @inner_kernel
 def _rate(prior: Prior, yes: float, asked: float, yes_exposure: float) -> float:
     """The rate that the answers so far predict."""
-    never = prior.never if yes == 0 else 0.0
-    always = prior.always if yes == asked else 0.0
-    slab = 1.0
-    if never + always:
-        slab = max(math.exp(-_slab_nats(prior, yes, asked, yes_exposure)), 1e-12)
-    if prior.sized:
-        return slab / (slab + never) * (yes + prior.a) / (asked - yes_exposure / 2 + prior.b)
-    slab /= asked + prior.a + prior.b
-    return math.log1p((always + slab * (yes + prior.a)) / (never + slab * (asked - yes + prior.b)))
+    usual, wide, spike, _ = _chances(prior, yes, asked, yes_exposure)
+    yeses, noes = (0.0, spike) if yes == 0 else (spike, 0.0)
+    if asked <= _NOT_ASKED:
+        yeses = prior.always
+    for slab, chance in ((prior.usual, max(usual, 1e-12)), (prior.wide, wide)):
+        if prior.sized:
+            yeses += chance * (yes + slab.a) / (asked - yes_exposure / 2 + slab.b)
+            noes += chance
+        else:
+            yeses += chance * (yes + slab.a) / (asked + slab.a + slab.b)
+            noes += chance * (asked - yes + slab.b) / (asked + slab.a + slab.b)
+    return yeses / noes if prior.sized else math.log1p(yeses / noes)
 
 
 @kernel
@@ -153,10 +186,14 @@ def best_prior(start: Prior, tallies: Floats) -> Prior:
 
     @cache
     def prior_at(a: int, b: int, certain: int) -> tuple[float, Prior]:
-        prior = prior_of(start.sized, _A[a], _B[b], _CERTAIN[certain])
+        prior = item_prior(start.sized, _A[a], _B[b], _CERTAIN[certain])
         return rates_and_bits(prior, tallies, np.zeros(0)), prior
 
-    best = (_A.index(start.a), _B.index(start.b), _CERTAIN.index(start.never + start.always))
+    best = (
+        _A.index(start.usual.a),
+        _B.index(start.usual.b),
+        _CERTAIN.index(start.never + start.always),
+    )
     while True:
         near = [(best[0] + a, best[1] + b, best[2] + certain) for a, b, certain in _STEPS]
         near = [p for p in near if min(p) >= 0 and all(map(lt, p, map(len, (_A, _B, _CERTAIN))))]
