@@ -1,6 +1,7 @@
 """For each item, the rows that hold it and the rows where it is still free, as sparse bitsets."""
 
-from typing import Any, NamedTuple, TypeAlias
+from collections.abc import Callable
+from typing import Any, NamedTuple, TypeAlias, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +12,9 @@ from mdlframe.bitsets import inner_kernel, kernel, lowest_bit, popcount, slots_f
 from mdlframe.data.transactions import Transactions
 
 Records: TypeAlias = NDArray[Any]
+
+# Numba compiles a callee again for each literal, and for each width of integer, unless cast so.
+int64 = cast(Callable[[Any], int], np.int64)
 
 ZERO, ONE, ALL = np.uint64(0), np.uint64(1), np.uint64(2**64 - 1)
 ROWS = np.dtype([("word", np.uint32), ("mask", np.uint64)], align=True)
@@ -59,8 +63,8 @@ def _transposed(
         row, word = slot_rows[slot], slot >> 6
         if row >= 0:
             for cell in range(np.uint64(starts[row]), np.uint64(starts[row + 1])):
-                item = np.uint32(ids[cell])
-                masks[place(first[item, word >> 6], filled[item, word >> 6], word)] |= bit(slot)
+                at = np.uint32(ids[cell]), word >> 6
+                masks[place(first[at], filled[at], word)] |= bit(slot)
     return masks
 
 
@@ -97,7 +101,7 @@ def find_rows(
                 item = items[cell]
                 mask &= masks[depth, place(first[item, block], filled[0, item, block], word)]
             rows[np.uint64(found)].word, rows[np.uint64(found)].mask = word, mask
-            found += mask != ZERO
+            found += bool(mask)
             if found == len(rows):
                 return found
     return found
@@ -132,6 +136,6 @@ def _count(
     columns: Columns, weights: Ints, starts: Ints, items: Records, rows: Records, supports: Ints
 ) -> None:
     for number in range(len(supports)):
-        words = find_rows(columns, np.int64(0), items, starts[number], starts[number + 1], rows)
+        words = find_rows(columns, int64(0), items, starts[number], starts[number + 1], rows)
         for index in range(words):
             supports[number] += popcount(rows[index].mask) * weights[rows[index].word]

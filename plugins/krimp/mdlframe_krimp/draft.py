@@ -72,8 +72,8 @@ class Draft(NamedTuple):
     changed: Records
 
 
-_SMALL = np.arange(1 << 14)
-_USAGE_TERMS = (_SMALL + 1) * np.log2(np.maximum(_SMALL, 1))
+_SMALL = np.arange(1 << 14, dtype=np.float64)
+_USAGE_TERMS: Floats = np.log2(np.maximum(_SMALL, 1)) * (_SMALL + 1)
 
 
 def standard_draft(data: Transactions, levels: int) -> Draft:

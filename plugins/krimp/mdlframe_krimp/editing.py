@@ -3,7 +3,7 @@
 import numpy as np
 
 from mdlframe.bitsets import inner_kernel
-from mdlframe_krimp.columns import ZERO, find_rows, flip
+from mdlframe_krimp.columns import ZERO, find_rows, flip, int64
 from mdlframe_krimp.draft import Draft, precedes
 from mdlframe_krimp.trial import ROUNDING, trial
 
@@ -20,8 +20,8 @@ def commit(draft: Draft, number: int, bits: float) -> None:
     for index in range(totals.words):
         if draft.rows[index].mask:
             _flip_items(draft, subject, draft.rows[index].word, draft.rows[index].mask)
-    start = np.int64(subject.start)
-    level = np.int64(0)
+    start = int64(subject.start)
+    level = int64(0)
     words = find_rows(
         draft.columns, level, draft.items, start, start + subject.length, draft.occurrences
     )
@@ -48,7 +48,7 @@ def _seat(draft: Draft, number: int, words: int) -> None:
     for index in range(words):
         rows = draft.occurrences[index]
         word = draft.words[rows.word]
-        gap = np.int64(word.end)
+        gap = int64(word.end)
         while gap > word.start and precedes(
             draft.items, subject, draft.entries[seats[gap - 1].entry]
         ):
@@ -73,10 +73,10 @@ def _unseat(draft: Draft, number: int, words: int) -> None:
     for index in range(words):
         word = draft.words[draft.occurrences[index].word]
         word.end -= 1
-        gap = np.int64(word.end)
+        gap = int64(word.end)
         while draft.seats[gap].entry != number:
             gap -= 1
-        for later in range(gap, np.int64(word.end)):
+        for later in range(gap, int64(word.end)):
             draft.seats[later] = draft.seats[later + 1]
 
 
@@ -93,7 +93,7 @@ def _settle_usages(draft: Draft) -> None:
         totals.codes += entry.change
         entry.usage += entry.change
         if entry.change:
-            note_change(draft, np.int64(number), entry.change < 0)
+            note_change(draft, int64(number), entry.change < 0)
 
 
 @inner_kernel
@@ -120,7 +120,7 @@ def prune_one(draft: Draft) -> bool:
     number = _least_used(draft)
     if number >= 0:
         draft.entries[number].is_queued = False
-        bits = trial(draft, number, np.int64(draft.entries[number].length))
+        bits = trial(draft, number, int64(draft.entries[number].length))
         if bits < ROUNDING:
             commit(draft, number, bits)
     return number >= 0
@@ -129,9 +129,9 @@ def prune_one(draft: Draft) -> bool:
 @inner_kernel
 def _least_used(draft: Draft) -> int:
     """Among the queued entries; of equals, the last in cover order. -1 if there are none."""
-    least = np.int64(-1)
+    least = int64(-1)
     for index in range(draft.totals[0].changed):
-        number = np.int64(draft.changed[index])
+        number = int64(draft.changed[index])
         entry, rival = draft.entries[number], draft.entries[least]
         if entry.is_queued and (
             least < 0

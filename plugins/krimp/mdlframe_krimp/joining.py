@@ -9,6 +9,7 @@ import numpy as np
 
 from mdlframe.arrays import Ints
 from mdlframe.bitsets import inner_kernel, kernel
+from mdlframe_krimp.columns import int64
 from mdlframe_krimp.draft import Draft, must_pause, sort_items
 from mdlframe_krimp.editing import commit, forget_changes, note_change, prune_one
 from mdlframe_krimp.partners import Ranking, estimated_gain, find_partners, most_promising, promise
@@ -31,7 +32,7 @@ def join(draft: Draft, ranking: Ranking, doubts: Ints) -> bool:
             if not prune_one(draft):
                 _review_changes(draft, ranking)
         elif tally.doubted < len(doubts):
-            note_change(draft, doubts[tally.doubted], np.bool_(True))
+            note_change(draft, doubts[tally.doubted], True)
             tally.doubted += 1
         elif ranking.promises[1] > 0:
             _try_unions(draft, ranking, most_promising(ranking.promises))
@@ -55,7 +56,7 @@ def _reopen(ranking: Ranking, number: int) -> None:
 @inner_kernel
 def _review_changes(draft: Draft, ranking: Ranking) -> None:
     for index in range(draft.totals[0].changed):
-        number = np.int64(draft.changed[index])
+        number = int64(draft.changed[index])
         if _has_moved(draft.entries[number], ranking.ranks[number]):
             _reopen(ranking, number)
     forget_changes(draft)
@@ -76,7 +77,7 @@ def _try_unions(draft: Draft, ranking: Ranking, number: int) -> None:
         for index in range(count):
             if gains[index] > gains[best]:
                 best = index
-        gain, partner = gains[best], np.int64(ranking.partners[best])
+        gain, partner = gains[best], int64(ranking.partners[best])
         if gain < NEAR_BEST * ranking.promises[1] or _is_kept(draft, ranking, number, partner):
             promise(ranking.promises, number, gain)
             return
@@ -93,7 +94,7 @@ def _rank_unions(draft: Draft, ranking: Ranking, number: int) -> int:
     if has_moved:
         own.ranked_usage = entry.usage
     for index in range(find_partners(draft, ranking, number) if entry.usage else 0):
-        partner = np.int64(ranking.partners[index])
+        partner = int64(ranking.partners[index])
         other, rank = draft.entries[partner], ranking.ranks[partner]
         together, rank.together = rank.together, 0
         is_own = other.usage > entry.usage or (other.usage == entry.usage and partner < number)
@@ -113,13 +114,13 @@ def _rank_unions(draft: Draft, ranking: Ranking, number: int) -> int:
 @inner_kernel
 def _is_kept(draft: Draft, ranking: Ranking, one: int, other: int) -> bool:
     """Add the union of two entries if that shrinks the total."""
-    length = np.int64(0)
+    length = int64(0)
     for part in (one, other):
         entry = draft.entries[part]
         for step in range(entry.length):
             ranking.union[length] = draft.items[entry.start + step]
             length += 1
-    start = np.int64(0)
+    start = int64(0)
     sort_items(ranking.union, start, length)
     number = stage(draft, ranking.union, start, length, start)
     count_support(draft, number)

@@ -6,7 +6,7 @@ import numpy as np
 
 from mdlframe.arrays import Floats, Ints
 from mdlframe.bitsets import inner_kernel, kernel, lowest_bit, popcount
-from mdlframe_krimp.columns import ONE, ZERO, Columns, Records, find_rows
+from mdlframe_krimp.columns import ONE, ZERO, Columns, Records, find_rows, int64
 from mdlframe_krimp.draft import Draft, grown, own_bits, shared_bits
 
 # `ranked_usage` is the entry's usage when it last told all its partners what they might gain.
@@ -103,16 +103,16 @@ def most_promising(promises: Floats) -> int:
 def find_partners(draft: Draft, ranking: Ranking, number: int) -> int:
     """List the entries that share rows with this one, with the rows counted in `together`."""
     entry, seats, ranks = draft.entries[number], draft.seats, ranking.ranks
-    start, free, count = np.int64(entry.start), draft.columns.masks[1], np.int64(0)
+    start, free, count = int64(entry.start), draft.columns.masks[1], int64(0)
     words = find_rows(
-        draft.columns, np.int64(entry.length), draft.items, start, start + entry.length, draft.rows
+        draft.columns, int64(entry.length), draft.items, start, start + entry.length, draft.rows
     )
     for index in range(words):
         rows, word = draft.rows[index].mask, draft.words[draft.rows[index].word]
         first = ranking.word_starts[draft.rows[index].word]
         end = ranking.word_starts[draft.rows[index].word + 1]
         if entry.length > 1:
-            own = np.int64(word.start)
+            own = int64(word.start)
             while seats[own].entry != number:
                 own += 1
             rows = seats[own].used
@@ -126,7 +126,7 @@ def find_partners(draft: Draft, ranking: Ranking, number: int) -> int:
             if ranking.cells[cell].occurs & rows:
                 shared = popcount(free[ranking.cells[cell].place] & rows) * word.weight
                 count = _meet(ranks, ranking.partners, count, ranking.cells[cell].item, shared)
-        draft.totals[0].work += (np.int64(word.end - word.start) + end - first) // 4
+        draft.totals[0].work += (int64(word.end - word.start) + end - first) // 4
     return count
 
 

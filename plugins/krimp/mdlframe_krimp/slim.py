@@ -11,6 +11,7 @@ from mdlframe.bitsets import kernel
 from mdlframe.data.transactions import Transactions
 from mdlframe.protocols import Details
 from mdlframe_krimp.coder import TableCoder
+from mdlframe_krimp.columns import int64
 from mdlframe_krimp.draft import Draft, finished, must_pause, resumed, standard_draft
 from mdlframe_krimp.editing import commit, forget_changes
 from mdlframe_krimp.joining import join
@@ -89,7 +90,7 @@ def _insert(draft: Draft, starts: Ints, items: Ids, done: int) -> int:
     """Add the entries that some row can use, whatever they cost."""
     while done < len(starts) - 1 and not must_pause(draft.totals[0]):
         length = starts[done + 1] - starts[done]
-        number = stage(draft, items, starts[done], length, np.int64(0))
+        number = stage(draft, items, starts[done], length, int64(0))
         count_support(draft, number)
         bits = trial(draft, number, length)
         if draft.entries[number].change:

@@ -63,7 +63,7 @@ class CodeTable:
     def corrected_bits(self) -> Floats:
         """Code lengths after adding 1 to every usage, then that of an item outside the alphabet."""
         counts = np.append(self.all_usages, 0) + 1
-        return np.log2(max(int(counts.sum()) - 1, 1) / counts)
+        return code_lengths(counts, int(counts.sum()) - 1)
 
     @cached_property
     def model_bits(self) -> float:
@@ -209,7 +209,7 @@ def _numbers(values: Json, count: int, kind: type, limit: float = 2**42) -> Any:
     numbers = np.array(values, np.float64)
     if numbers.shape != (count,) or not np.all((numbers >= 0) & (numbers < limit)):
         raise ValueError(f"a code table needs {count} numbers from 0 to below {limit:,.0f} here")
-    converted = numbers.astype(kind)
+    converted: Any = numbers.astype(kind)
     if np.any(converted != numbers):
         raise ValueError("a code table needs whole numbers for its items and their counts")
     return converted

@@ -3,7 +3,7 @@
 import numpy as np
 
 from mdlframe.bitsets import inner_kernel, popcount
-from mdlframe_krimp.columns import ZERO, Records, find_rows
+from mdlframe_krimp.columns import ZERO, Records, find_rows, int64
 from mdlframe_krimp.draft import Draft, own_bits, precedes, shared_bits
 
 ROUNDING = 1e-6  # sizes that differ by fewer bits than this are equal
@@ -28,8 +28,8 @@ def stage(draft: Draft, items: Records, start: int, length: int, support: int) -
 @inner_kernel
 def count_support(draft: Draft, number: int) -> None:
     entry, rows = draft.entries[number], draft.occurrences
-    start, entry.support = np.int64(entry.start), 0
-    words = find_rows(draft.columns, np.int64(0), draft.items, start, start + entry.length, rows)
+    start, entry.support = int64(entry.start), 0
+    words = find_rows(draft.columns, int64(0), draft.items, start, start + entry.length, rows)
     for index in range(words):
         entry.support += popcount(rows[index].mask) * draft.words[rows[index].word].weight
 
@@ -45,7 +45,7 @@ def trial(draft: Draft, number: int, level: int) -> float:
         entry = draft.entries[draft.touched[index]]
         entry.change, entry.is_touched = 0, False
     totals.flips = 0
-    start = np.int64(subject.start)
+    start = int64(subject.start)
     totals.words = find_rows(
         draft.columns, level, draft.items, start, start + subject.length, draft.rows
     )
@@ -69,7 +69,7 @@ def _cover_again(draft: Draft, subject: np.record) -> None:
     for index in range(totals.words):
         word, rows = draft.rows[index].word, draft.rows[index].mask
         count = _find_hits(draft, draft.words[word], rows, claimed)
-        hit = dirty = np.int64(0)
+        hit = dirty = int64(0)
         while hit < count and precedes(draft.items, entries[seats[hits[hit]].entry], subject):
             seat = seats[hits[hit]]
             dirty = _take(draft, entries[seat.entry], seat.used & rows, dirty)
@@ -102,7 +102,7 @@ def _find_hits(draft: Draft, word: np.record, rows: np.uint64, claimed: np.uint6
         used, occurs = seat.used, seat.occurs
         draft.hits[np.uint64(count)] = number
         count += (used if seat.signature & claimed else occurs) & rows != ZERO
-    draft.totals[0].work += 8 + count + np.int64(word.end - word.start) // 8
+    draft.totals[0].work += 8 + count + int64(word.end - word.start) // 8
     return count
 
 
@@ -143,12 +143,12 @@ def _tally(draft: Draft) -> None:
         flip = draft.flips[index]
         seat = draft.seats[flip.seat]
         gained = popcount(flip.mask) - 2 * popcount(flip.mask & seat.used)
-        _touch(draft, np.int64(seat.entry), gained * draft.words[flip.word].weight)
+        _touch(draft, int64(seat.entry), gained * draft.words[flip.word].weight)
     for index in range(totals.touched):
         entry = draft.entries[draft.touched[index]]
         change = entry.change
         for cell in range(np.uint64(entry.start), np.uint64(entry.start + entry.length)):
-            _touch(draft, np.int64(draft.items[cell]), -change)
+            _touch(draft, int64(draft.items[cell]), -change)
 
 
 @inner_kernel
