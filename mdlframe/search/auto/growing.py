@@ -112,7 +112,9 @@ def settled(problem: Problem, mixture: Mixture, rng: np.random.Generator) -> Mix
     best = smallest(mixture, reassigned(problem, mixture, rng).tuned())
     coder = best.coder
     if offers(coder, CanPropose) and best.refund > _OVERLAP_BITS_A_ROW * problem.total_weight:
-        odds = coder.propose(problem.whole(), probabilities(best.costs(problem)).T).T
+        odds = coder.propose(
+            problem.whole(), probabilities(best.costs(problem)).T.astype(np.float64)
+        ).T
         best = smallest(best, refitted(problem, best, *drawn_parts(problem, odds, rng)).tuned())
     return refined(problem, best, _ROUNDS - 1, rng)
 

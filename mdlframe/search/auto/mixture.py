@@ -96,9 +96,10 @@ class Mixture:
         return Mixture(self.coder, tuple(components), self.membership)
 
     def tuned(self) -> "Mixture":
-        if not offers(self.coder, CanTune):
+        tunable = self.coder
+        if not offers(tunable, CanTune):
             return self
-        coder, models = self.coder.tuned(self.models)
+        coder, models = tunable.tuned(self.models)
         if coder is self.coder:
             return self
         pairs = zip(self.components, models, strict=True)

@@ -25,9 +25,8 @@ from mdlframe_tight.model import TightModel
 from mdlframe_tight.pools import active_patterns
 from mdlframe_tight.pricing import Tariff
 from mdlframe_tight.proposal import settled
-from mdlframe_tight.questions import NO_PATTERNS, Groups, Patterns
+from mdlframe_tight.questions import NO_PATTERNS, PATTERN_ITEMS, Groups, Patterns
 
-_PATTERN_ITEMS = 1024
 _DEAR_GROUPS = 0.02  # of the least size that any code could reach
 
 
@@ -129,7 +128,7 @@ def _size_code(whole: Transactions) -> tuple[Floats, float]:
 def _coder(whole: Transactions, groups: Groups, once: float, size_bits: Floats) -> TightCoder:
     sized, rows, items = len(size_bits) > 0, whole.total_weight, len(whole.items)
     mean_pairs = max(1.0, float(whole.lengths * (whole.lengths - 1) @ whole.weights) / rows)
-    pattern_items = min(items, _PATTERN_ITEMS)
+    pattern_items = min(items, PATTERN_ITEMS)
     code = Code(groups, item_prior(sized), pattern_prior(sized), pattern_items, mean_pairs)
     # An escape alone takes more than the dearest row would with its items sent one by one.
     running = np.concatenate(

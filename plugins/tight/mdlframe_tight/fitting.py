@@ -13,6 +13,7 @@ from mdlframe_tight.trials import try_moves
 from mdlframe_tight.unions import pool_with_unions, ranked_pairs
 
 _UNIONS_PER_ROUND = 50
+_MOST_PATTERNS = 1000  # no round starts beyond this, since each trial walks them all
 _WORTH_ANOTHER_PASS = 10
 _DRIFT = 0.06
 _SEARCHED_ROWS, _SEARCHED_CELLS = 20_480, 400_000  # whichever allows more
@@ -46,7 +47,7 @@ def _sample(data: Transactions) -> Transactions:
     share = max(_SEARCHED_ROWS / max(1, len(data)), _SEARCHED_CELLS / max(1, len(data.ids)))
     if share >= 1:
         return data
-    copies = np.diff((starts_of(data.weights) * share).astype(np.int64))
+    copies: Ints = np.diff(starts_of(data.weights) * share // 1).astype(np.int64)
     return data.take(np.flatnonzero(copies)).weighted(copies[copies > 0])
 
 
@@ -71,9 +72,9 @@ def improved(code: Code, part: Part, cover: Cover) -> Cover:
 
 def _with_unions(code: Code, part: Part, cover: Cover) -> tuple[Cover, int]:
     tried, total = np.zeros(1021 + 128 * len(part.filled), np.int64), 0
-    while len(pairs := ranked_pairs(code, part, cover)):
-        active = int(np.count_nonzero(cover.active))
-        pool, moves = pool_with_unions(cover, pairs, tried, max(_UNIONS_PER_ROUND, active // 2))
+    while (active := int(np.count_nonzero(cover.active))) < _MOST_PATTERNS:
+        wanted = max(_UNIONS_PER_ROUND, active // 2)
+        pool, moves = pool_with_unions(cover, ranked_pairs(code, part, cover), tried, wanted)
         if not len(moves):
             break
         cover, places = cover_of(code, part, pool, active)

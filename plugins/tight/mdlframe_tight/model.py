@@ -11,7 +11,8 @@ from mdlframe import runtime
 from mdlframe.arrays import Floats, Ints, Json
 from mdlframe.data.transactions import Transactions
 from mdlframe.protocols import Details, Pattern
-from mdlframe_tight.pricing import Tariff, plain_prices, price_rows
+from mdlframe_tight.escapes import regular
+from mdlframe_tight.pricing import Tariff, item_prices, price_rows
 
 _ROWS_PER_CALL = 1 << 15
 
@@ -35,15 +36,12 @@ class TightModel:
     item_bits: float = 0.0
 
     def row_bits(self, data: Transactions) -> Floats:
-        # An unknown item is spelt out, and ended by a byte that UTF-8 never uses.
-        unknown = data.items[len(self.items) :]
-        names = np.array([8.0 * len(name.encode(errors="replace")) + 8 for name in unknown])
-        bits = np.empty(len(data))
+        rows, prices = regular(data, self.tariff.groups), item_prices(self.tariff)
+        bits = np.empty(64 * len(rows.present))
         for first in range(0, len(data), _ROWS_PER_CALL):
             runtime.checkpoint()
-            block = bits[first : first + _ROWS_PER_CALL]
-            price_rows(self.tariff, data.starts[first:], data.ids, names, block)
-        return bits
+            price_rows(self.tariff, prices, rows, first, bits[first : first + _ROWS_PER_CALL])
+        return np.maximum(bits[: len(data)], 0)  # sums that cancel can end just below zero
 
     def item_sets(self) -> list[list[int]]:
         starts, items = (array.tolist() for array in self.tariff.patterns)
@@ -57,11 +55,11 @@ class TightModel:
     def cover(self, data: Transactions, row: int) -> list[Pattern]:
         """The entries that get a yes. The rest of the row's bits go to noes, and to any escape."""
         ids = data.row(row)[data.row(row) < len(self.items)]
-        regular = set(ids[np.unique(self.tariff.groups.leader[ids], return_index=True)[1]].tolist())
-        item_sets, unsent, cover = self.item_sets(), set(regular), []
-        pairs = len(regular) * (len(regular) - 1) / self.tariff.mean_pairs
+        held = set(ids[np.unique(self.tariff.groups.leader[ids], return_index=True)[1]].tolist())
+        item_sets, unsent, cover = self.item_sets(), set(held), []
+        pairs = len(held) * (len(held) - 1) / self.tariff.mean_pairs
         for entry, items in enumerate(item_sets):
-            if regular.issuperset(items) and not unsent.isdisjoint(items):
+            if held.issuperset(items) and not unsent.isdisjoint(items):
                 unsent -= set(items)
                 cover.append(self._entry(item_sets, entry, pairs))
         for sent, item in enumerate(sorted(unsent)):
@@ -81,8 +79,8 @@ class TightModel:
     @cached_property
     def _plain_item_bits(self) -> Floats:
         """An item's yes, with the noes to the earlier items of its group."""
-        spared, answered = plain_prices(self.tariff)
-        return answered - spared
+        prices, items = item_prices(self.tariff), len(self.items)
+        return prices[:items] - prices[items:-1]
 
     def details(self) -> Details:
         supports = self.supports[len(self.tariff.pattern_rates) :]

@@ -11,6 +11,8 @@ import numpy as np
 from mdlframe.arrays import Flags, Ids, Ints, Words
 from mdlframe.bitsets import inline_kernel
 
+PATTERN_ITEMS = 1024  # only this many items, the most frequent, may be in a pattern
+
 
 class Groups(NamedTuple):
     """Items that exclude each other. A group goes by its first item, the most frequent.

@@ -8,7 +8,7 @@ from mdlframe.arrays import Floats, Json, starts_of
 from mdlframe_tight.groups import groups_of
 from mdlframe_tight.model import TightModel
 from mdlframe_tight.pricing import Tariff
-from mdlframe_tight.questions import Patterns
+from mdlframe_tight.questions import PATTERN_ITEMS, Patterns
 
 
 def dump(model: TightModel) -> Json:
@@ -34,7 +34,8 @@ def load(saved: Json, vocabulary: Sequence[str]) -> TightModel:
     items, sized = len(vocabulary), {"plain": False, "sized": True}[saved["code"]]
     item_sets = saved["patterns"]
     entries = len(item_sets) + items
-    members = _numbers([item for item_set in item_sets for item in item_set], "patterns", items)
+    cells = [item for item_set in item_sets for item in item_set]
+    members = _numbers(cells, "patterns", min(items, PATTERN_ITEMS))
     leader = _numbers(range(items) if sized else saved["leaders"], "leaders", items, items)
     if (leader[leader.astype(int)] != leader).any() or (leader > np.arange(items)).any():
         raise ValueError("a group's leader is not its first item")
