@@ -143,7 +143,7 @@ def _without_header(seen: Positions, ragged: bool, job: Job) -> bool:
     if seen.like_sets and telling and (not seen.closed_columns or seen.rising or seen.lone > 0.3):
         return True
     undecided = seen.like_draws and (not seen.whole_numbers or seen.repeated < 0.02)
-    undecided |= seen.like_sets and not telling and not seen.closed_columns
+    undecided |= not (telling or seen.repeats) and seen.rows >= 15 and seen.lone > 0.3
     if undecided and not spaced:
         raise InputError(
             f"its rows could be baskets of {seen.width} items or a table without a header; "
