@@ -1,5 +1,6 @@
 """A generated supermarket, for trying mdlframe with no file at hand."""
 
+import math
 from random import Random
 from typing import NamedTuple
 
@@ -62,7 +63,7 @@ def _basket(random: Random, household: Household, shelves: list[str]) -> list[st
         trip = random.gammavariate(5, 1 / 4)  # from a quick stop to the weekly shop
 
         def bought(chance: float, trip: float = trip) -> bool:
-            return random.random() > (1 - chance) ** trip
+            return random.random() > math.pow(1 - chance, trip)
 
         for habit, chance in zip(household.habits, _HABITS, strict=True):
             if bought(chance):

@@ -50,7 +50,7 @@ class _Estimator(BaseEstimator):  # type: ignore[misc]
             raise KeyboardInterrupt  # or a grid search would go on with its next fit
         self.result_, self.mixture_ = result, result.mixture
         for stale in ("n_features_in_", "feature_names_in_"):
-            vars(self).pop(stale, None)
+            self.__dict__.pop(stale, None)
         if len(getattr(X, "shape", ())) == 2:
             self.n_features_in_ = X.shape[1]
         if hasattr(X, "columns") and all(isinstance(name, str) for name in X.columns):

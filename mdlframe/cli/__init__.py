@@ -62,9 +62,13 @@ def run(arguments: Sequence[str] | None = None) -> int:
         return _refuse(str(error))
     except Exception as error:
         # Typer has no public name for its usage errors in all the versions that we support.
-        if not hasattr(error, "format_message"):
-            raise
-        return _refuse(f"{error.format_message()} (see --help)")
+        if hasattr(error, "format_message"):
+            return _refuse(f"{error.format_message()} (see --help)")
+        from mdlframe.registry import installed
+
+        if blamed := installed().blame(error):
+            return _refuse(str(blamed))
+        raise
 
 
 def _refuse(message: str) -> int:

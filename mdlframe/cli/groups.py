@@ -128,7 +128,9 @@ class Coding:
 def with_option_groups(command: Callable[..., Any]) -> Callable[..., Any]:
     """Show typer a dataclass parameter's fields as options, and hand the command the dataclass."""
     own = inspect.signature(command).parameters.values()
-    groups = {p.name: p.annotation for p in own if dataclasses.is_dataclass(p.annotation)}
+    groups: dict[str, Any] = {
+        p.name: p.annotation for p in own if dataclasses.is_dataclass(p.annotation)
+    }
 
     @functools.wraps(command, assigned=("__name__", "__doc__"))
     def gathered(**values: Any) -> Any:

@@ -24,10 +24,10 @@ def mine(
     # Nothing is written while the progress bar shows.
     with watching() as progress, runtime.running(jobs, progress):
         reading = source.read(file)
-        for notice in reading.notices:
-            tell(notice)
         runtime.progress("Mining")
         mining = Mining.of(reading, "auto" if minsup is None else minsup, miner or "eclat")
+        for notice in reading.notices:
+            tell(notice)
         head = {"minsup": mining.minsup, "notices": list(reading.notices)}
         if count:
             head["count"] = mining.count()

@@ -138,15 +138,18 @@ def heat_map(
     ]
     for column, component in enumerate(columns):
         x = left + (column + 0.5) * width
-        turn = {} if numbered else {"transform": f"rotate(-90 {x:.1f} {top - 18})"}
-        parts.append(label(str(component), x, top - (14 if numbered else 18), "middle", **turn))
+        y, angle = (top - 14, 0) if numbered else (top - 18, -90)
+        parts.append(
+            label(str(component), x, y, "middle", transform=f"rotate({angle} {x:.1f} {y})")
+        )
         band = {"x": x - width / 2, "y": top - 5, "width": width - 1, "height": 3}
         parts.append(tag("rect", **band, fill=colour(component)))
     # One path for each shade keeps a map of 200 by 200 cells small.
     levels = np.round(np.clip(shades, 0, 1) * _SHADES).astype(int)
+    outline = f"h{width - 1}v{height - 1}h{1 - width}"
     for level in np.unique(levels).tolist():
         cells = "".join(
-            f"M{left + column * width:.0f} {top + row * height}h{width - 1}v{height - 1}h{1 - width}"
+            f"M{left + column * width:.0f} {top + row * height}{outline}"
             for row, column in np.argwhere(levels == level).tolist()
         )
         parts.append(tag("path", d=cells, kind="heat", fill_opacity=0.05 + 0.95 * level / _SHADES))

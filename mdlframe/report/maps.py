@@ -55,7 +55,7 @@ class Map:
         self._north, self._east = (north.min(), north.max()), (east.min(), east.max())
         self._squeeze = max(0.1, math.cos(math.radians(sum(self._north) / 2)))
         self._scale = _SIDE / (max(np.ptp(north), np.ptp(east) * self._squeeze) or 1)
-        self._size = self._x(east.max()) + _MARGIN / 2, self._y(north.min()) + _MARGIN
+        self._size = float(self._x(east.max()) + _MARGIN / 2), float(self._y(north.min()) + _MARGIN)
         spots = np.round(np.column_stack([self._x(east), self._y(north)]) / 2).astype(np.int64)
         self._spots = spots[:, 0] * _SIDE + spots[:, 1]
         self._dot = float(np.clip(0.9 * _SIDE / math.sqrt(len(np.unique(self._spots))), 3, 12))
@@ -89,7 +89,7 @@ class Map:
         return tag("path", d=path, stroke=paint, stroke_width=width, stroke_linecap="round")
 
     def _graticule(self) -> Iterator[Markup]:
-        width, height = map(float, self._size)
+        width, height = self._size
         for north in ticks(*self._north):
             y = float(self._y(north))
             yield tag("line", x1=0, x2=width, y1=y, y2=y, kind="rule")

@@ -74,8 +74,10 @@ def _components_by_size(by_size: Ints) -> Iterator[str]:
 def _components_by_item(profile: Profile, components: Sequence[Component]) -> Iterator[str]:
     rows, found = int(profile.sizes.sum()), []
     for component in components:
-        first, *others = component.traits or [None]
-        if first is None or (len(first.items) > 1 and not first.either):
+        if not component.traits:
+            continue
+        first, *others = component.traits
+        if len(first.items) > 1 and not first.either:
             continue
         apart = entropy_bits(np.array([component.size, rows - component.size]))
         if first.bits >= max(_BY_FEATURE * apart, _ALONE * (others[0].bits if others else 0)):

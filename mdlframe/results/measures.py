@@ -32,8 +32,8 @@ def contingency(first: Ints, second: Ints, weights: Ints | None = None) -> Ints:
 
 
 def xlogx(counts: Any) -> Floats:
-    logs: Floats = np.log2(np.maximum(counts, 1))
-    return logs * np.asarray(counts)
+    products: Floats = counts * np.log2(np.maximum(counts, 1))
+    return products
 
 
 def entropy_bits(counts: NDArray[Any]) -> float:

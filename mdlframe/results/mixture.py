@@ -1,6 +1,7 @@
 """Fitted components without their rows: what is saved, and what places new rows."""
 
 import logging
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -20,8 +21,11 @@ from mdlframe.results.wording import counted, listed
 log = logging.getLogger(__name__)
 
 
+@dataclass(frozen=True, eq=False, repr=False)
 class Mixture(Saved):
     """The model of each component. `mdlframe.load` returns one, and a result has one."""
+
+    inputs: tuple[Path, ...] = ()
 
     @property
     def k(self) -> int:
@@ -85,7 +89,8 @@ class Mixture(Saved):
         return Explanation(row_id(reading, position), text, offers, [*notices, *unknown])
 
     def save(self, path: PathLike) -> None:
-        write_whole({Path(path): lambda file: file.write(self.text())})
+        """Write the models as JSON, but never over a file that they were fitted to."""
+        write_whole({Path(path): lambda file: file.write(self.text())}, self.inputs)
 
     def text(self) -> str:
         """The content of a saved file."""

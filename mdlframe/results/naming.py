@@ -38,7 +38,7 @@ def distinct_names(names: Sequence[str]) -> list[str]:
 
 def _yes_no_wording(profile: Profile) -> dict[str, str]:
     """For the columns that hold only yes and no: `fins` for `fins=1`, `no fins` for `fins=0`."""
-    wording = {}
+    wording: dict[str, str] = {}
     for items in profile.values.values():
         item_of = {name.rpartition("=")[2].lower(): name for name in profile.names(items)}
         for yes, no in _YES_NO:

@@ -11,8 +11,9 @@ from mdlframe.protocols import Dataset, Model
 from mdlframe.search.problem import row_bits
 from mdlframe.search.solution import share_bits
 
-_BLOCK_ROWS = 2**16
+_BLOCK_ROWS = 2**14
 _BLOCK_CELLS = 2**22
+_NEGLIGIBLE_BITS = -500  # nearer to underflow, floats get slow
 
 
 class Codebook(NamedTuple):
@@ -38,9 +39,10 @@ class Codebook(NamedTuple):
     def weigh(self, bits: Floats) -> tuple[Ints, Floats, Floats]:
         """From `row_bits`: each row's best model, the models' probabilities, the mixture's bits."""
         costs = bits + self.naming_bits()[:, None]
-        best = costs.argmin(axis=0)
-        least = costs[best, np.arange(len(best))]
-        odds = np.exp2(np.subtract(least, costs, out=costs), out=costs)
+        least = costs.min(axis=0)
+        odds = np.subtract(least, costs, out=costs)
+        best = (odds == 0).argmax(axis=0)
+        np.exp2(np.maximum(odds, _NEGLIGIBLE_BITS, out=odds), out=odds)
         total = odds.sum(axis=0)
         odds /= total
         return best, odds, np.maximum(least - np.log2(total), 0.0)

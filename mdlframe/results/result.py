@@ -18,7 +18,7 @@ from mdlframe.results.assignment import Assignment, Explanation
 from mdlframe.results.cautions import cautions
 from mdlframe.results.components import Component, Describer
 from mdlframe.results.display import Displayed
-from mdlframe.results.files import PathLike, write_whole
+from mdlframe.results.files import PathLike
 from mdlframe.results.frames import Backend, as_frame
 from mdlframe.results.mixture import Mixture
 from mdlframe.results.placement import Placement
@@ -176,6 +176,7 @@ class Result(Displayed):
             vocabulary=entries.vocabulary() if isinstance(entries, HasVocabulary) else None,
             schema=self.reading.schema,
             provenance=self.provenance,
+            inputs=self.reading.paths,
         )
 
     def assign(self, data: Any, *, jobs: int | None = None) -> Assignment:
@@ -188,7 +189,7 @@ class Result(Displayed):
 
     def save(self, path: PathLike) -> None:
         """Write the models as JSON, for `mdlframe.load`."""
-        write_whole({Path(path): lambda f: f.write(self.mixture.text())}, self.reading.paths)
+        self.mixture.save(path)
 
     def write(
         self, folder: PathLike, *, view: int | None = None, map: tuple[str, str] | None = None

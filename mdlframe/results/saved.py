@@ -9,6 +9,7 @@ import numpy as np
 
 from mdlframe.arrays import Ints, Json
 from mdlframe.errors import InputError, PluginError
+from mdlframe.records import TRANSACTIONS
 from mdlframe.registry import installed
 from mdlframe.results.pricing import Codebook
 
@@ -71,6 +72,8 @@ def read_saved(path: Path) -> Saved:
     except PluginError as error:
         raise PluginError(f"install the plugin that made '{path}': {error}") from None
     vocabulary = _field(path, document, "vocabulary")
+    if compressor.takes == TRANSACTIONS and not _are_distinct_names(vocabulary):
+        _damaged(path, "'vocabulary' is not a list of distinct item names")
     components = _field(path, document, "components", list)
     names = tuple(_field(path, component, "name", str) for component in components)
     order = [_field(path, component, "precedence", int) for component in components]
@@ -89,9 +92,15 @@ def read_saved(path: Path) -> Saved:
     book = Codebook(
         name, models, np.array(sizes, float), _field(path, document, "membership", bool)
     )
-    schema = _field(path, document, "schema")
+    if (schema := _field(path, document, "schema")) is not None:
+        _field(path, schema, "reader", str)
     provenance = _field(path, document, "provenance", dict)
     return Saved(book, np.array(order), names, vocabulary, schema, provenance)
+
+
+def _are_distinct_names(names: Json) -> bool:
+    is_text = isinstance(names, list) and all(isinstance(name, str) for name in names)
+    return is_text and len(set(names)) == len(names)
 
 
 def _document(path: Path) -> Json:

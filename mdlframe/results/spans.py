@@ -6,7 +6,8 @@ from collections.abc import Sequence
 
 _NUMBER = r"-?\d+(?:\.\d+)?"
 _BIN = re.compile(
-    rf"under (?P<under>{_NUMBER})|(?P<low>{_NUMBER})(?: to (?P<high><?{_NUMBER})|(?P<open> or more))?"
+    rf"under {_NUMBER}|"
+    rf"(?P<low>{_NUMBER})(?: to (?P<high><?{_NUMBER})|(?P<open> or more))?"
 )
 
 

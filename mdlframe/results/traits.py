@@ -148,7 +148,9 @@ def _habits(profile: Profile) -> tuple[Trait, ...]:
     chance = np.array([shares[list(items)].prod() for items in profile.patterns])
     bits = rows * together * np.log2(np.maximum(together, 1e-300) / np.maximum(chance, 1e-300))
     return tuple(
-        Trait(profile.names(profile.patterns[p]), *map(float, (together[p], chance[p], bits[p])))
+        Trait(
+            profile.names(profile.patterns[p]), float(together[p]), float(chance[p]), float(bits[p])
+        )
         for p in _strongest(bits, MOST_TRAITS)
     )
 
