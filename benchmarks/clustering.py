@@ -23,6 +23,8 @@ REAL = {
     "files/adult-test.csv": "c15",
     "files/credit-g.arff": "class",
     "files/house-votes-84.csv": "party",
+    "files/iris.db": "class",
+    "files/pima.db": "class",
     "files/soybean.arff": "class",
     "files/titanic.csv": "survived",
     "files/zoo.csv": "class_type",
