@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
 from itertools import chain
 
 import numpy as np
@@ -10,29 +9,16 @@ import numpy as np
 from mdlframe import runtime
 from mdlframe.errors import InputError
 from mdlframe.protocols import Coder, HasAlternatives, offers
-from mdlframe.search.auto.forcing import claims, exactly, shares_that_fill, without_unclaimed
+from mdlframe.search.auto.choosing import Found, choose_k, descend
+from mdlframe.search.auto.forcing import exactly, shares_that_fill
 from mdlframe.search.auto.growing import FEW_ROWS, grown, under
-from mdlframe.search.auto.merging import coarser
-from mdlframe.search.auto.mixture import Mixture, everything, noise, smallest
+from mdlframe.search.auto.mixture import Mixture, everything, smallest
+from mdlframe.search.auto.repeats import rests_on_repeats
 from mdlframe.search.auto.splitting import carried_over, sample_of
 from mdlframe.search.problem import Problem
-from mdlframe.search.solution import Bits, Merge, Settings, Solution
+from mdlframe.search.solution import Settings, Solution
 
 _CLOSE = 1.1
-_REPEATS_WORTH_A_CHECK = 1.1
-_LIKELY_REPEATS = 8
-
-
-@dataclass
-class _Found:
-    """The best so far, which is what a stopped search returns."""
-
-    problem: Problem
-    mixture: Mixture
-    single: Mixture
-    merges: list[Merge] = field(default_factory=list)
-    curve: dict[int, Bits] = field(default_factory=dict)
-    notices: list[str] = field(default_factory=list)
 
 
 def search(problem: Problem, coder: Coder, settings: Settings) -> Solution:
@@ -48,7 +34,7 @@ def search(problem: Problem, coder: Coder, settings: Settings) -> Solution:
     singles = runtime.parallel_map(_single, [(c, settings.membership) for c in coders], sample)
     start = smallest(*singles)
     single = start if sample is problem else carried_over(problem, start, None).tuned()
-    found = _Found(problem, single, single)
+    found = Found(problem, single, single)
     with runtime.until_stopped(settings.deadline) as stop:
         if settings.k != 1:
             _find(found, sample, singles, settings, rng)
@@ -78,7 +64,7 @@ def _single(problem: Problem, task: tuple[Coder, bool]) -> Mixture:
 
 
 def _find(
-    found: _Found,
+    found: Found,
     sample: Problem,
     singles: list[Mixture],
     settings: Settings,
@@ -99,10 +85,10 @@ def _find(
             found.mixture = mixture
     if settings.k:
         found.mixture = exactly(problem, found.mixture, settings.k, rng)
-        _descend(found)
+        descend(found)
     else:
-        _choose_k(found, settings, rng)
-    if _rests_on_repeats(problem, found.mixture, single, rng):
+        choose_k(found, settings, rng)
+    if rests_on_repeats(problem, found.mixture, single, rng):
         found.notices.append(
             "The split only reflects how often whole rows are repeated: "
             "without the repeats, it saves nothing."
@@ -124,59 +110,3 @@ def _grown_under_best_code(
         if start.total <= (limit if start is single else best.total):
             for mixture in chain([start], grown(problem, start, max_k, rng)):
                 yield (best := smallest(best, mixture))
-
-
-def _descend(found: _Found) -> list[Mixture]:
-    """Record the merges down to one component, and give the mixtures on the way."""
-    runtime.progress("Merging into coarser views")
-    steps = list(coarser(found.problem, found.mixture))
-    levels = [found.mixture, *(mixture for _, mixture in steps)]
-    # The last level knows the patterns of all the others, so it may beat the first fit.
-    found.single = levels[-1] = smallest(found.single, levels[-1])
-    found.merges = [merge for merge, _ in steps]
-    found.curve |= {len(level): level.bits for level in levels}
-    return levels
-
-
-def _renumbered(merges: list[Merge], done: int) -> list[Merge]:
-    """The merges after the first `done`, numbering the components that are left by then."""
-    left = sorted(set(range(len(merges) + 1)) - {merge.absorbed for merge in merges[:done]})
-    return [Merge(left.index(kept), left.index(absorbed)) for kept, absorbed in merges[done:]]
-
-
-def _choose_k(found: _Found, settings: Settings, rng: np.random.Generator) -> None:
-    """Of the views whose totals differ by no more than the noise of a draw, take the coarsest."""
-    problem, capped = found.problem, len(found.mixture) == settings.max_k
-    found.mixture = without_unclaimed(problem, found.mixture, rng)
-    levels = _descend(found)
-    best = smallest(*levels)
-    flat = [step for step, level in enumerate(levels) if level.total <= best.total + noise(best)]
-    step = max((step for step in flat if all(claims(problem, levels[step]))), default=0)
-    found.mixture, found.merges = levels[step], _renumbered(found.merges, step)
-    k, margin = len(found.mixture), noise(found.mixture)
-    last = max(
-        at for at, bits in found.curve.items() if bits.total <= best.total + margin or at == k
-    )
-    if last > k > 1:
-        found.notices.append(
-            f"The size is nearly flat from k = {k} to {last}; the smallest of these is shown."
-        )
-    if capped and k == settings.max_k < len(problem):
-        found.notices.append(f"--max-k decided: the search stopped at {k} components.")
-
-
-def _rests_on_repeats(
-    problem: Problem, mixture: Mixture, single: Mixture, rng: np.random.Generator
-) -> bool:
-    """Whether the split stops paying without the repeats that one component cannot explain."""
-    if len(mixture) == 1 or problem.total_weight == len(problem):
-        return False
-    expected = problem.total_weight * np.exp2(-single.costs(problem)[0], dtype=np.float64)
-    allowed = 1 + (_LIKELY_REPEATS * expected).astype(np.int64) * (problem.weights.min() == 1)
-    thinned = replace(problem, weights=np.minimum(problem.weights, allowed))
-    if problem.total_weight < _REPEATS_WORTH_A_CHECK * thinned.total_weight:
-        return False
-    thinned = sample_of(thinned, rng)
-    whole = under(thinned, mixture.coder, [everything(thinned)], mixture.membership)
-    split = carried_over(thinned, mixture, rng).tuned()
-    return len(split) == 1 or split.total >= whole.total

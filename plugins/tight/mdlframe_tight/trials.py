@@ -96,9 +96,7 @@ def _measure_word(part: Part, cover: Cover, effect: Effect, trial: int, word: in
     first = patterns.starts[trial]
     for cell in range(first, patterns.starts[trial + 1]):
         effect.fresh[word, cell - first] = rows & ~state.known[patterns.items[cell]]
-    for item in range(len(state.known) if len(state.known) < len(holders) else 0):
-        state.known[item] = state.decided[item] = 0
-    for pattern in range(len(holders) if len(state.known) >= len(holders) else 0):
+    for pattern in range(len(holders)):
         if holders[pattern] & rows:
             forget(state, patterns, pattern)
     return used
@@ -175,13 +173,13 @@ def _naming_bits(part: Part, cover: Cover, pattern: int) -> float:
 @inner_kernel
 def _try(code: Code, part: Part, cover: Cover, effect: Effect, move: Ints) -> bool:
     """Switch `move[0]` if that pays, alone or with dropping its parents, the rest of `move`."""
-    hope = 0.0
+    hope = 0.0  # about the most that dropping the parents can save
     for parent in move[1:]:
         if parent >= 0 and cover.active[parent]:
             hope += _naming_bits(part, cover, parent) + np.log2(part.rows)
     _measure(part, cover, effect, move[0])
     change = _switch(code, part, cover, effect, move[0])
-    dropped, measured_last = 0, True
+    dropped, measured_last = 0, True  # a bit for each place in `move`
     for place in range(1, len(move) if change < hope else 0):
         if move[place] >= 0 and cover.active[move[place]]:
             _measure(part, cover, effect, move[place])
