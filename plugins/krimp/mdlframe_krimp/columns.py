@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from mdlframe import runtime
 from mdlframe.arrays import Ids, Ints, Words
-from mdlframe.bitsets import inner_kernel, kernel, lowest_bit, popcount, slots_for
+from mdlframe.bitsets import inline_kernel, inner_kernel, kernel, lowest_bit, popcount, slots_for
 from mdlframe.data.transactions import Transactions
 
 Records: TypeAlias = NDArray[Any]
@@ -18,7 +18,7 @@ int64 = cast(Callable[[Any], int], np.int64)
 
 ZERO, ONE, ALL = np.uint64(0), np.uint64(1), np.uint64(2**64 - 1)
 ROWS = np.dtype([("word", np.uint32), ("mask", np.uint64)], align=True)
-LEVELS_BYTES = 1 << 24
+LEVELS_BYTES = 1 << 28
 
 
 class Columns(NamedTuple):
@@ -39,7 +39,7 @@ def columns_of(data: Transactions, slot_rows: Ints, levels: int) -> Columns:
     shape = (len(data.items), (len(slot_rows) + 4095) // 4096)
     filled, first = np.zeros(shape, np.uint64), np.empty(shape, np.uint32)
     masks = _transposed(data.starts, data.ids, slot_rows, filled, first)
-    room = min(LEVELS_BYTES, 256 * masks.nbytes)
+    room = min(LEVELS_BYTES, 8 * data.ids.nbytes + (1 << 20))
     levels = max(2, min(levels, room // (masks.nbytes + filled.nbytes + 1)))
     return Columns(masks[None].repeat(levels, 0), filled[None].repeat(levels, 0), first)
 
@@ -79,7 +79,7 @@ def place(first: int, stored: np.uint64, word: int) -> np.uint64:
     return np.uint64(first + popcount(stored & (bit(word) - ONE)))
 
 
-@inner_kernel
+@inline_kernel
 def find_rows(
     columns: Columns, level: int, items: Records, start: int, end: int, rows: Records
 ) -> int:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from mdlframe import runtime
-from mdlframe.bitsets import inner_kernel, kernel
+from mdlframe.bitsets import inline_kernel, kernel
 from mdlframe.data.transactions import Transactions
 from mdlframe_krimp.bands import Band, Order, bands
 from mdlframe_krimp.columns import Records, find_rows
@@ -11,8 +11,6 @@ from mdlframe_krimp.draft import Draft, is_earlier, must_pause, resumed, sort_it
 from mdlframe_krimp.editing import commit, forget_changes, prune_one
 from mdlframe_krimp.sources import Source
 from mdlframe_krimp.trial import ROUNDING, stage, trial
-
-LEVELS = 32
 
 WAITING = np.dtype([("signature", np.uint64), ("start", np.int64)])
 POINT = np.dtype(
@@ -25,7 +23,7 @@ class Descent:
     """One run of KRIMP, which can be taken further down at any time."""
 
     def __init__(self, data: Transactions, source: Source, pruning: bool) -> None:
-        self.draft = standard_draft(data, LEVELS)
+        self.draft = standard_draft(data)
         self.candidates = 0
         self._source, self._pruning = source, pruning
         self._order = Order(int(data.supports.max(initial=0)), int(data.lengths.max(initial=1)))
@@ -101,7 +99,7 @@ def _offer(
     return False
 
 
-@inner_kernel
+@inline_kernel
 def _screen(draft: Draft, band: Band, length: int, waiting: Records, cursor: np.record) -> None:
     """Put the next few of the group on the heap, if some row could use them."""
     last = min(len(band.keys), cursor.key + 256)
@@ -119,7 +117,7 @@ def _screen(draft: Draft, band: Band, length: int, waiting: Records, cursor: np.
             _rise(waiting, cursor.waiting, newcomer.signature, start, band.items, length)
 
 
-@inner_kernel
+@inline_kernel
 def _pop(heap: Records, cursor: np.record, items: Records, length: int) -> int:
     """Take the first candidate off the heap, whose root is at 1."""
     first: int = heap[1].start
@@ -137,7 +135,7 @@ def _pop(heap: Records, cursor: np.record, items: Records, length: int) -> int:
     return first
 
 
-@inner_kernel
+@inline_kernel
 def _rise(
     heap: Records, gap: int, signature: np.uint64, start: int, items: Records, length: int
 ) -> None:
@@ -147,7 +145,7 @@ def _rise(
     heap[gap].signature, heap[gap].start = signature, start
 
 
-@inner_kernel
+@inline_kernel
 def _goes_first(
     signature: np.uint64, start: int, other: np.record, items: Records, length: int
 ) -> bool:

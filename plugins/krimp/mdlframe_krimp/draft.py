@@ -16,6 +16,7 @@ from mdlframe_krimp.columns import ROWS, ZERO, Columns, Records, bit, columns_of
 from mdlframe_krimp.table import Contents, standard_lengths
 
 STEP_WORK = 1 << 22  # seats visited between checkpoints: some tens of milliseconds
+LEVELS = 32
 SPARE_SEATS = 64
 SPARE_ENTRIES = 512
 
@@ -76,15 +77,15 @@ _SMALL = np.arange(1 << 14, dtype=np.float64)
 _USAGE_TERMS: Floats = np.log2(np.maximum(_SMALL, 1)) * (_SMALL + 1)
 
 
-def standard_draft(data: Transactions, levels: int) -> Draft:
-    """The table of single items. `levels` is the most that its columns keep."""
+def standard_draft(data: Transactions) -> Draft:
+    """The table of single items."""
     slot_rows, word_weights = slots_for(data.weights)
     alphabet, longest = len(data.items), int(data.lengths.max(initial=0))
     words = np.empty(len(word_weights), WORD)
     words["weight"] = word_weights
     entries, seats = alphabet + SPARE_ENTRIES, SPARE_SEATS * len(words)
     draft = Draft(
-        columns_of(data, slot_rows, min(levels, longest)),
+        columns_of(data, slot_rows, min(LEVELS, longest + 1)),
         np.zeros(entries, ENTRY),
         np.empty(2 * alphabet + 8 * SPARE_ENTRIES, np.uint32),
         words,

@@ -82,6 +82,9 @@ def _try_unions(draft: Draft, ranking: Ranking, number: int) -> None:
             promise(ranking.promises, number, gain)
             return
         ranking.ranks[number].ceiling = gain - ROUNDING
+        if must_pause(draft.totals[0]):
+            promise(ranking.promises, number, gain)
+            return
         count -= 1
         gains[best], ranking.partners[best] = gains[count], ranking.partners[count]
 

@@ -19,8 +19,6 @@ from mdlframe_krimp.partners import Ranking, ranking_for, with_room
 from mdlframe_krimp.table import CodeTable
 from mdlframe_krimp.trial import count_support, stage, trial
 
-LEVELS = 2
-
 # Some unions pay only together. A first pass that spells entries at this share of their price
 # lets them in, and a second pass at the full price prunes those that do not earn it.
 DISCOUNT = 0.5
@@ -33,7 +31,7 @@ class SlimCoder(TableCoder):
 
     def refit(self, part: Transactions, earlier: Sequence[CodeTable]) -> CodeTable:
         """Start from the entries of the earlier tables, prune them, and go on joining."""
-        draft = standard_draft(part, LEVELS)
+        draft = standard_draft(part)
         standard_total = draft.totals[0]["bits"]
         ranking = ranking_for(draft)
         if earlier:
@@ -44,7 +42,7 @@ class SlimCoder(TableCoder):
             _scale_spelling(draft, 1 / DISCOUNT)
         draft, ranking = _joined(draft, ranking)
         if draft.totals[0]["bits"] > standard_total:
-            draft, ranking = _joined(standard_draft(part, LEVELS), ranking)
+            draft, ranking = _joined(standard_draft(part), ranking)
         report = Details(figures={"candidates": int(ranking.tally[0]["tried"])})
         return self.reported(CodeTable(*finished(draft, part), report=report), part)
 

@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from mdlframe.bitsets import inner_kernel, popcount
+from mdlframe.bitsets import inline_kernel, inner_kernel, popcount
 from mdlframe_krimp.columns import ZERO, Records, find_rows, int64
 from mdlframe_krimp.draft import Draft, own_bits, precedes, shared_bits
 
 ROUNDING = 1e-6  # sizes that differ by fewer bits than this are equal
 
 
-@inner_kernel
+@inline_kernel
 def stage(draft: Draft, items: Records, start: int, length: int, support: int) -> int:
     """Write sorted items into the first free entry, outside the table, and return its number."""
     totals = draft.totals[0]
@@ -61,7 +61,7 @@ def trial(draft: Draft, number: int, level: int) -> float:
     return _size_change(draft)
 
 
-@inner_kernel
+@inline_kernel
 def _cover_again(draft: Draft, subject: np.record) -> None:
     """Narrow `draft.rows` to those that use the subject, and log how later entries change there."""
     totals, seats, hits, entries = draft.totals[0], draft.seats, draft.hits, draft.entries
@@ -93,7 +93,7 @@ def _cover_again(draft: Draft, subject: np.record) -> None:
     totals.flips = flips
 
 
-@inner_kernel
+@inline_kernel
 def _find_hits(draft: Draft, word: np.record, rows: np.uint64, claimed: np.uint64) -> int:
     """List the seats that use or might use these rows. One with a `claimed` item cannot gain."""
     count = 0
@@ -106,7 +106,7 @@ def _find_hits(draft: Draft, word: np.record, rows: np.uint64, claimed: np.uint6
     return count
 
 
-@inner_kernel
+@inline_kernel
 def _free(draft: Draft, entry: np.record, rows: np.uint64) -> np.uint64:
     """Those of `rows` in which none of the entry's items is taken."""
     for cell in range(np.uint64(entry.start), np.uint64(entry.start + entry.length)):
@@ -114,7 +114,7 @@ def _free(draft: Draft, entry: np.record, rows: np.uint64) -> np.uint64:
     return rows
 
 
-@inner_kernel
+@inline_kernel
 def _take(draft: Draft, entry: np.record, rows: np.uint64, dirty: int) -> int:
     """Mark the entry's items as taken in `rows`. The first `dirty` of `taken_items` have marks."""
     if rows:
@@ -126,7 +126,7 @@ def _take(draft: Draft, entry: np.record, rows: np.uint64, dirty: int) -> int:
     return dirty
 
 
-@inner_kernel
+@inline_kernel
 def _touch(draft: Draft, number: int, change: int) -> None:
     totals, entry = draft.totals[0], draft.entries[np.uint64(number)]
     draft.touched[np.uint64(totals.touched)] = number
@@ -135,7 +135,7 @@ def _touch(draft: Draft, number: int, change: int) -> None:
     entry.change += change
 
 
-@inner_kernel
+@inline_kernel
 def _tally(draft: Draft) -> None:
     """Turn the log into changes of usage. A single item has the rows that longer entries leave."""
     totals = draft.totals[0]
@@ -151,7 +151,7 @@ def _tally(draft: Draft) -> None:
             _touch(draft, int64(draft.items[cell]), -change)
 
 
-@inner_kernel
+@inline_kernel
 def _size_change(draft: Draft) -> float:
     totals = draft.totals[0]
     bits, codes, used_entries = 0.0, totals.codes, totals.used_entries
