@@ -12,7 +12,7 @@ from mdlframe.search.solution import Bits, Merge
 
 _WIDTH, _HEIGHT, _TOP, _BOTTOM, _RIGHT = 400, 230, 14, 38, 12
 _LINE = 20
-_NAME_LETTERS = 34
+_NAME_LETTERS, _LEAF_LETTERS = 28, 48
 _SHADES = 20
 _MOST_NUMBERED = 24
 
@@ -109,14 +109,14 @@ def tree_chart(merges: Sequence[Merge], names: Sequence[str]) -> Markup:
         y = top + (line + 0.5) * _LINE
         tips[component] = end, y
         parts.append(tag("circle", cx=end + 4, cy=y, r=4, fill=colour(component)))
-        parts.append(label(f"{component} {names[component]}", end + 13, y, most=_NAME_LETTERS + 14))
+        parts.append(label(f"{component} {names[component]}", end + 13, y, most=_LEAF_LETTERS))
     branches = ""
     for step, (kept, absorbed) in enumerate(merges):
         (x1, y1), (x2, y2), x = tips[kept], tips.pop(absorbed), x_of(k - step - 1)
         branches += f"M{x1:.1f} {y1:.1f}H{x:.1f}V{y2:.1f}H{x2:.1f}"
         tips[kept] = x, (y1 + y2) / 2
     parts.append(tag("path", d=f"{branches}M{tips[0][0]:.1f} {tips[0][1]:.1f}H4", kind="branch"))
-    letters = min(_NAME_LETTERS + 14, max(map(len, names)) + 4)
+    letters = min(_LEAF_LETTERS, max(map(len, names)) + 4)
     return picture("The merge tree", end + 16 + letters * LETTER_WIDTH, top + k * _LINE, parts)
 
 
@@ -130,7 +130,7 @@ def heat_map(
 ) -> Markup:
     """A row of cells for each name, a column for each component. `shades` run from 0 to 1."""
     numbered = len(columns) <= _MOST_NUMBERED
-    width, height, top = (38, 22, 26) if numbered else (14, 14, 32)
+    width, height, top = (38 if len(columns) < 12 else 33, 22, 26) if numbered else (14, 14, 32)
     left = 8 + LETTER_WIDTH * min(_NAME_LETTERS, max(map(len, rows)))
     parts = [
         label(name, left - 6, top + (row + 0.5) * height, "end", _NAME_LETTERS)

@@ -1,5 +1,6 @@
 """A result as one page that needs no network and no script."""
 
+import math
 from collections.abc import Iterator
 from functools import cache
 from typing import Any
@@ -85,23 +86,23 @@ def _most_entries(lengths: list[int]) -> int:
 
 def _heat_map(result: Result) -> Markup | None:
     profile = result.describer.profile
-    traits = {trait.text(2): trait for trait in _heat_traits(result)}
+    traits = list({frozenset(trait.items): trait for trait in _heat_traits(result)}.values())
     if profile is None or not traits:
         return None
     counts = [
         sum(profile.counts[:, profile.feature_of[frozenset(items)]] for items in alternatives)
-        for trait in traits.values()
+        for trait in traits
         for alternatives in [[(item,) for item in trait.items] if trait.either else [trait.items]]
     ]
     shares = np.array(counts) / profile.sizes
     title = "The share of each component's rows that hold each pattern"
-    shades = shares / (shares.max() or 1)
-    return charts.heat_map(title, list(traits), range(result.k), shares, shades, percent)
+    names, shades = [trait.text(2) for trait in traits], shares / (shares.max() or 1)
+    return charts.heat_map(title, names, range(result.k), shares, shades, percent)
 
 
 def _heat_traits(result: Result) -> Iterator[Trait]:
     """Each component's strongest traits and, if there is room, its most used pattern."""
-    room = max(1, min(8, _HEAT_ROWS // result.k))
+    room = min(8, math.ceil(_HEAT_ROWS / result.k))
     for component, table in zip(result.components[: 2 * _HEAT_ROWS], result.patterns, strict=False):
         patterns = [pattern for pattern in table if len(pattern.items) > 1] if room > 2 else []
         most_used = sorted(patterns, key=lambda pattern: -pattern.usage)[: room // 3]
@@ -113,10 +114,10 @@ def _heat_traits(result: Result) -> Iterator[Trait]:
 def _matrix(result: Result, names: list[str]) -> Markup:
     order = [c for c in charts.leaf_order(result.merges) if c < _MOST_MATRIX]
     values = result.dissimilarities[np.ix_(order, order)]
-    shades = np.log1p(np.maximum(values, 0))
+    shades = np.log1p(np.maximum(values, 0)) ** 2
     return charts.heat_map(
         "The dissimilarity of each pair of components",
-        [f"{names[c][:26]}{'…' * (len(names[c]) > 26)} · {c}" for c in order],
+        [f"{names[c][:21]}{'…' * (len(names[c]) > 21)} · {c}" for c in order],
         order,
         values,
         shades / (shades.max() or 1),

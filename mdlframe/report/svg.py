@@ -14,7 +14,7 @@ _PALETTE = ("#3b76c4", "#e8871e", "#3a9d5d", "#d1495b", "#8e63c9", "#17a2b0", "#
 def colour(number: int) -> str:
     if number < len(_PALETTE):
         return _PALETTE[number]
-    return f"hsl({number * 137.5 % 360:.0f} 55% {40 + 9 * (number % 3)}%)"
+    return f"hsl({number * 137.5 % 360:.0f} 55% {32 + 7 * (number % 3)}%)"
 
 
 def tag(name: str, *children: str, **attributes: object) -> Markup:
@@ -40,8 +40,8 @@ def label(
 
 def picture(title: str, width: float, height: float, parts: Iterable[Markup]) -> Markup:
     width, height = math.ceil(width), math.ceil(height)
-    box = f"0 0 {width} {height}"
-    return tag("svg", *parts, width=width, height=height, viewBox=box, role="img", aria_label=title)
+    size = {"width": width, "height": height, "viewBox": f"0 0 {width} {height}"}
+    return tag("svg", *parts, **size, style=f"--width:{width}px", role="img", aria_label=title)
 
 
 def ticks(low: float, high: float, most: int = 5, least_step: float = 0) -> list[float]:

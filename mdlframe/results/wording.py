@@ -18,9 +18,9 @@ def counted(count: int, noun: str, plural: str = "") -> str:
 
 def percent(share: float) -> str:
     """A whole percentage that says 0 or 100 only for none or all."""
-    if 0 < share < 0.005:
+    if 0 < share <= 0.005:
         return "<1%"
-    return "99%" if 0.99 < share < 1 else f"{share:.0%}"
+    return ">99%" if 0.995 <= share < 1 else f"{share:.0%}"
 
 
 def figure(value: object) -> str:

@@ -123,7 +123,7 @@ def test_neighbouring_bins_are_said_as_one_range(chosen, said):
 
 
 def test_a_percentage_claims_all_or_none_only_when_true():
-    assert list(map(percent, (0, 0.001, 0.5, 0.999, 1))) == ["0%", "<1%", "50%", "99%", "100%"]
+    assert list(map(percent, (0, 0.001, 0.5, 0.999, 1))) == ["0%", "<1%", "50%", ">99%", "100%"]
 
 
 def test_zoo_report_tells_mammals_birds_and_fish_in_one_screen(run, data_dir):
