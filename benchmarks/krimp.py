@@ -67,6 +67,7 @@ def peer(case: Case, binary: str | None) -> Measurement:
             (folder / part).mkdir()
         shutil.copyfile(data_path(f"{case.data}.dat"), folder / "datasets" / "rows.dat")
         measure_command([binary, _configured(folder, _converting(case))], 1, folder)
+        next(folder.glob("datasets/*.db")).rename(folder / "datasets" / "rows.db")
         run = measure_command([binary, _configured(folder, _compressing(case))], 2, folder)
     return run._replace(result=int(re.findall(r"Result:.*,(\d+)\)", run.result)[-1]))
 
