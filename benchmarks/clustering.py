@@ -72,8 +72,13 @@ def cluster(tool, name):
 
 def run():
     rows, ratios = [], {}
+    everything = {
+        (tool, name): measure(cluster, tool, name, repeats=1)
+        for tool in reversed(TOOLS)
+        for name in (*PLANTED, *REAL)
+    }
     for collection, names in (("planted", PLANTED), ("real", list(REAL))):
-        runs = {name: [measure(cluster, t, name, repeats=1) for t in TOOLS] for name in names}
+        runs = {name: [everything[tool, name] for tool in TOOLS] for name in names}
         for name, measured in runs.items():
             best = max(round(m.result[1], 2) for m in measured)
             rows.append([f"`{name}`", *(_cell(m, best) for m in measured)])
