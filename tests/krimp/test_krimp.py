@@ -4,7 +4,7 @@ import pytest
 import mdlframe
 from mdlframe.data.transactions import Transactions
 from mdlframe.errors import InputError
-from mdlframe_krimp import bands, columns, draft
+from mdlframe_krimp import bands, columns, draft, minsup
 from tests.krimp import naive
 from tests.krimp.cases import entries_of, fitted, planted, prepared, rows_of
 
@@ -129,13 +129,20 @@ def test_auto_says_why_it_stopped_and_equals_that_support(data, budget, reason):
     assert table.to_json() == fitted(data, minsup=minsup).to_json()
 
 
+def test_the_default_budget_shrinks_with_the_distinct_rows(monkeypatch):
+    data = planted(5, rows=300, items=9)
+    monkeypatch.setattr(minsup, "BUDGET", 60)
+    monkeypatch.setattr(minsup, "BUDGET_ROWS", len(data) / 2)
+    assert "budget of 30" in prepared(data).details().notices[0]
+
+
 def test_auto_fits_other_rows_of_the_same_number_anew():
     data = planted(6, rows=200)
     other = data.weighted(data.weights[::-1].copy())
     assert prepared(data).fit(other).patterns() == fitted(other, minsup=1).patterns()
 
 
-@pytest.mark.parametrize("options", [{"minsup": "0"}, {"minsup": "often"}, {"budget": 0}])
+@pytest.mark.parametrize("options", [{"minsup": "0"}, {"minsup": "often"}, {"budget": -1}])
 def test_bad_options_are_refused(options):
     with pytest.raises(InputError, match=next(iter(map(str, options.values())))):
         prepared(planted(0), **options)

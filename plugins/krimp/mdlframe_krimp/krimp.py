@@ -64,11 +64,11 @@ def prepare(data: Transactions, setup: Setup) -> KrimpCoder:
         return replace(coder, minsup=minsup, given=(starts, ids), report=report)
     if not is_auto:
         return replace(coder, minsup=minsup, report=Details(figures=figures))
-    descent = coder.descent(data)
-    minsup, reason = auto.descend(descent, data, setup.miner, options.budget)
+    descent, budget = coder.descent(data), options.budget or auto.budget_for(data)
+    minsup, reason = auto.descend(descent, data, setup.miner, budget)
     report = Details(
         figures={"minsup": minsup},
-        notices=[auto.explained(minsup, reason, options.budget)],
+        notices=[auto.explained(minsup, reason, budget)],
     )
     coder = replace(coder, minsup=minsup, report=report)
     return replace(coder, fitted={_digest(data): coder.table(descent, data)})

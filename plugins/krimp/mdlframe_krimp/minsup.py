@@ -5,8 +5,15 @@ from mdlframe.data.transactions import Transactions
 from mdlframe.records import Miner
 from mdlframe_krimp.descent import Descent
 
+BUDGET = 1_000_000
+BUDGET_ROWS = 100_000
 FLAT_SHARE = 0.01
 FEW_CANDIDATES = 10_000  # so quick to try that a flat curve is no reason to stop
+
+
+def budget_for(data: Transactions) -> int:
+    """A trial's time grows with the distinct rows, so large databases get fewer candidates."""
+    return BUDGET * BUDGET_ROWS // max(len(data), BUDGET_ROWS)
 
 
 def descend(descent: Descent, data: Transactions, miner: Miner, budget: int) -> tuple[int, str]:

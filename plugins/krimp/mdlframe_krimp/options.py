@@ -16,14 +16,14 @@ def _option(default: object, explanation: str) -> Any:
 class KrimpOptions:
     miner: str = _option("eclat", "The source of the candidates.")
     minsup: str = _option("auto", "The minimum support: rows, a percentage, or auto.")
-    budget: int = _option(1_000_000, "The most candidates that minsup=auto may try.")
+    budget: int = _option(0, "The most candidates that minsup=auto may try; 0 suits the data.")
     prune: bool = _option(True, "Drop entries that stop paying their way.")
     sanitize: bool = _option(False, _SANITIZE)
     candidates: str = _option("", "A file of item sets to try, instead of mining.")
 
     def __post_init__(self) -> None:
-        if self.budget < 1:
-            raise InputError(f"the budget must be at least 1 candidate, not {self.budget}")
+        if self.budget < 0:
+            raise InputError(f"the budget must be a number of candidates, not {self.budget}")
 
 
 @dataclass(frozen=True)
