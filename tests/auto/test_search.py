@@ -126,3 +126,12 @@ def test_baskets_of_one_size_from_pools_of_their_own():
         for row in range(600)
     ]
     assert mdlframe.find_components(rows).k == 4
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_k_can_reach_the_distinct_rows_when_some_are_repeated(seed):
+    rng = np.random.default_rng(seed)
+    rows = [list(rng.permutation(list("abcd"))[: rng.integers(1, 4)]) for _ in range(20)]
+    distinct = len({frozenset(row) for row in rows})
+    for k in (distinct - 1, distinct):
+        assert mdlframe.find_components(rows, k=k).k == k

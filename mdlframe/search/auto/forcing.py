@@ -6,12 +6,13 @@ from mdlframe.arrays import Floats, Ints
 from mdlframe.errors import InputError
 from mdlframe.search.auto.growing import settled, with_splits
 from mdlframe.search.auto.merging import without
-from mdlframe.search.auto.mixture import Mixture
+from mdlframe.search.auto.mixture import Mixture, reassigned
 from mdlframe.search.auto.splitting import best_splits
 from mdlframe.search.auto.starts import TWO_WAYS
 from mdlframe.search.problem import Problem
 
 _BIDS_EACH = 50
+_ROWS_EACH_TO_DRAW = 10
 
 
 def claims(problem: Problem, mixture: Mixture) -> Ints:
@@ -27,11 +28,15 @@ def without_unclaimed(problem: Problem, mixture: Mixture, rng: np.random.Generat
 
 def exactly(problem: Problem, mixture: Mixture, k: int, rng: np.random.Generator) -> Mixture:
     """Make the splits that lose least, until there are `k` components."""
+    # Drawn labels spread the copies of a row, which among few rows can make two parts the same.
+    firm = len(problem) < _ROWS_EACH_TO_DRAW * k
+    if firm and len(mixture) < k:
+        mixture = reassigned(problem, mixture, None)
     while len(mixture) < k:
         splits = best_splits(problem, mixture, range(len(mixture)), TWO_WAYS, rng, forced=True)
         best = sorted(splits, key=lambda index: -splits[index].merit)[: (k - len(mixture) + 1) // 2]
         mixture = with_splits(mixture, {index: splits[index] for index in best})
-        refined = settled(problem, mixture, rng)
+        refined = reassigned(problem, mixture, None) if firm else settled(problem, mixture, rng)
         if len(refined) == len(mixture) and claims(problem, refined).all():
             mixture = refined
     return mixture

@@ -25,7 +25,7 @@ from mdlframe.search.auto.mixture import (
     smallest,
 )
 from mdlframe.search.auto.splitting import Split, best_splits
-from mdlframe.search.auto.starts import LAST_TRIES, MANY_WAYS, TWO_WAYS, Start
+from mdlframe.search.auto.starts import FEW_APART, LAST_TRIES, MANY_WAYS, TWO_WAYS, Start
 from mdlframe.search.problem import Problem
 
 _ROUNDS = 8
@@ -38,7 +38,11 @@ def grown(
     problem: Problem, mixture: Mixture, max_k: int, rng: np.random.Generator
 ) -> Iterator[Mixture]:
     """Each mixture that is smaller than the one before. A move is made when earlier ones fail."""
-    in_two, in_many, few = _Splitter(TWO_WAYS), _Splitter(MANY_WAYS), len(problem) <= FEW_ROWS
+    in_two, in_many, few = (
+        _Splitter((*TWO_WAYS, FEW_APART)),
+        _Splitter(MANY_WAYS),
+        len(problem) <= FEW_ROWS,
+    )
 
     def moves(mixture: Mixture) -> Iterator[Mixture]:
         if len(mixture) == 1:
@@ -80,7 +84,8 @@ class _Splitter:
         labels = mixture.costs(problem).argmin(axis=0)
         tried = _already_tried(labels, len(mixture), self.unsplittable)
         candidates = [index for index in range(len(mixture)) if room and not tried[index]]
-        splits = best_splits(problem, mixture, candidates, self.starts, rng)
+        starts = [start._replace(ways=min(start.ways, room + 1)) for start in self.starts]
+        splits = best_splits(problem, mixture, candidates, starts, rng)
         self.unsplittable += [np.flatnonzero(labels == i) for i in candidates if i not in splits]
         chosen = {}
         for index in sorted(splits, key=lambda index: -splits[index].gain):

@@ -38,7 +38,8 @@ class Start(NamedTuple):
         return labels
 
 
-TWO_WAYS = (Start("proposal"), Start("worst"), Start("random"), Start("apart", 16))
+TWO_WAYS = (Start("proposal"), Start("worst"), Start("random"))
+FEW_APART = Start("apart", 16)
 # Two parts may lose where more would win.
 MANY_WAYS = (Start("proposal", 3), Start("proposal", 5), Start("proposal", 9), Start("apart", 64))
 LAST_TRIES = (
