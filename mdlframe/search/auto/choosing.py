@@ -60,4 +60,4 @@ def choose_k(found: Found, settings: Settings, rng: np.random.Generator) -> None
             f"The size is nearly flat from k = {k} to {last}; the smallest of these is shown."
         )
     if capped and k == settings.max_k < len(problem):
-        found.notices.append(f"--max-k decided: the search stopped at {k} components.")
+        found.notices.append(f"--max-k decided: the search stopped at k = {k}.")

@@ -17,7 +17,7 @@ def rests_on_repeats(
     problem: Problem, mixture: Mixture, single: Mixture, rng: np.random.Generator
 ) -> bool:
     """Whether the split stops paying without the repeats that one component cannot explain."""
-    if len(mixture) == 1 or problem.total_weight == len(problem):
+    if mixture.total >= single.total or problem.total_weight == len(problem):
         return False
     expected = problem.total_weight * np.exp2(-single.costs(problem)[0], dtype=np.float64)
     # Where no row occurs just once, all repeats are suspect, however well they are predicted.
