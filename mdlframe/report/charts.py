@@ -7,7 +7,7 @@ import numpy as np
 from markupsafe import Markup
 
 from mdlframe.arrays import Floats
-from mdlframe.report.svg import LETTER_WIDTH, colour, label, picture, tag, ticks
+from mdlframe.report.svg import colour, label, picture, shortened, tag, text_width, ticks
 from mdlframe.search.solution import Bits, Merge
 
 _WIDTH, _HEIGHT, _TOP, _BOTTOM, _RIGHT = 400, 230, 14, 38, 12
@@ -27,7 +27,7 @@ class _Axes:
 
     @property
     def left(self) -> float:
-        return 12 + LETTER_WIDTH * len(f"{self.high:,.0f}")
+        return 10 + text_width(f"{self.high:,.0f}")
 
     def x(self, k: float) -> float:
         return self.left + (k - 0.5) / self.most_k * (_WIDTH - self.left - _RIGHT)
@@ -116,8 +116,8 @@ def tree_chart(merges: Sequence[Merge], names: Sequence[str]) -> Markup:
         branches += f"M{x1:.1f} {y1:.1f}H{x:.1f}V{y2:.1f}H{x2:.1f}"
         tips[kept] = x, (y1 + y2) / 2
     parts.append(tag("path", d=f"{branches}M{tips[0][0]:.1f} {tips[0][1]:.1f}H4", kind="branch"))
-    letters = min(_LEAF_LETTERS, max(map(len, names)) + 4)
-    return picture("The merge tree", end + 16 + letters * LETTER_WIDTH, top + k * _LINE, parts)
+    widest = max(text_width(shortened(f"{k} {name}", _LEAF_LETTERS)) for name in names)
+    return picture("The merge tree", end + 16 + widest, top + k * _LINE, parts)
 
 
 def heat_map(
@@ -131,7 +131,7 @@ def heat_map(
     """A row of cells for each name, a column for each component. `shades` run from 0 to 1."""
     numbered = len(columns) <= _MOST_NUMBERED
     width, height, top = (38 if len(columns) < 12 else 33, 22, 26) if numbered else (14, 14, 32)
-    left = 8 + LETTER_WIDTH * min(_NAME_LETTERS, max(map(len, rows)))
+    left = 8 + round(max(text_width(shortened(name, _NAME_LETTERS)) for name in rows))
     parts = [
         label(name, left - 6, top + (row + 0.5) * height, "end", _NAME_LETTERS)
         for row, name in enumerate(rows)

@@ -6,6 +6,7 @@ import numpy as np
 
 from mdlframe.arrays import Ints
 from mdlframe.protocols import HasRowText
+from mdlframe.report.svg import shortened
 from mdlframe.results.components import Component
 from mdlframe.results.result import Result
 from mdlframe.results.rows import row_id
@@ -71,7 +72,7 @@ def _words(result: Result, component: Component, entry: int) -> list[tuple[str, 
     entries, profile = result.placement.entries, result.describer.profile
     if profile is None:
         text = entries.row_text(entry) if isinstance(entries, HasRowText) else ""
-        return [(text[:_MOST_LETTERS] + "…" * (len(text) > _MOST_LETTERS), "")]
+        return [(shortened(text, _MOST_LETTERS), "")]
     ids = entries.row(entry)
     shares = profile.counts[component.number, ids] / component.size
     rare = {profile.items[ids[i]] for i in np.argsort(shares)[:_EACH] if shares[i] < _RARE}

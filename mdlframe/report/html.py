@@ -15,7 +15,7 @@ from mdlframe.report.examples import examples
 from mdlframe.report.findings import common_items, findings, telling_ids
 from mdlframe.report.maps import Map, positions
 from mdlframe.report.reading import summary
-from mdlframe.report.svg import colour
+from mdlframe.report.svg import colour, shortened
 from mdlframe.results.result import Result
 from mdlframe.results.traits import Trait
 from mdlframe.results.verdict import inheritance
@@ -117,7 +117,7 @@ def _matrix(result: Result, names: list[str]) -> Markup:
     shades = np.log1p(np.maximum(values, 0)) ** 2
     return charts.heat_map(
         "The dissimilarity of each pair of components",
-        [f"{names[c][:21]}{'…' * (len(names[c]) > 21)} · {c}" for c in order],
+        [f"{shortened(names[c], 22)} · {c}" for c in order],
         order,
         values,
         shades / (shades.max() or 1),

@@ -2,12 +2,12 @@
 
 import math
 from collections.abc import Iterable
+from unicodedata import east_asian_width
 
 from markupsafe import Markup
 
 from mdlframe.results.wording import visible
 
-LETTER_WIDTH = 6.8  # at the pictures' font size, with room for wide letters
 _PALETTE = ("#3b76c4", "#e8871e", "#3a9d5d", "#d1495b", "#8e63c9", "#17a2b0", "#c9a30e", "#d66fb0")
 
 
@@ -15,6 +15,23 @@ def colour(number: int) -> str:
     if number < len(_PALETTE):
         return _PALETTE[number]
     return f"hsl({number * 137.5 % 360:.0f} 55% {32 + 7 * (number % 3)}%)"
+
+
+def text_width(content: str) -> float:
+    """A generous guess at the pictures' font size, since the reader's font is not known."""
+    return sum(map(_letter_width, visible(content)))
+
+
+def _letter_width(letter: str) -> float:
+    if letter in " ,.:;'-/()fijlrtI":
+        return 4.7
+    if letter in "mwMW…%@" or east_asian_width(letter) in "WF":
+        return 12.2
+    return 10.1 if letter in "=+<>#&~" else 9.0 if letter.isupper() else 7.6
+
+
+def shortened(content: str, most: int) -> str:
+    return content[: most - 1] + "…" if len(content) > most else content
 
 
 def tag(name: str, *children: str, **attributes: object) -> Markup:
@@ -34,7 +51,7 @@ def label(
     content: str, x: float, y: float, anchor: str = "start", most: int = 99, **more: object
 ) -> Markup:
     """Text centred on `y`. Past `most` letters it is cut, and shown whole on hovering."""
-    parts = [content[: most - 1] + "…", tag("title", content)] if len(content) > most else [content]
+    parts = [shortened(content, most), tag("title", content)] if len(content) > most else [content]
     return tag("text", *parts, x=x, y=y + 4, text_anchor=anchor, **more)
 
 
