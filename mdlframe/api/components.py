@@ -12,6 +12,7 @@ from mdlframe import runtime
 from mdlframe.api.start import Choice, whole_number
 from mdlframe.data import read
 from mdlframe.errors import InputError
+from mdlframe.interrupts import safe_interrupts
 from mdlframe.results.measures import Classes
 from mdlframe.results.placement import members_of, place, place_given
 from mdlframe.results.result import Result
@@ -44,6 +45,7 @@ def method_named(name: str) -> Method:
     return METHODS[name]
 
 
+@safe_interrupts()
 def find_components(
     data: Any,
     k: int | None = None,
@@ -96,6 +98,7 @@ def find_components(
     return Result(reading, method, settings, choice.setup.options, solution, placement)
 
 
+@safe_interrupts()
 def compare(
     data: Any,
     labels: Iterable[Any] | str | None = None,

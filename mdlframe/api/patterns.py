@@ -9,6 +9,7 @@ from mdlframe import runtime
 from mdlframe.api.start import Choice
 from mdlframe.data import Transactions, read
 from mdlframe.errors import InputError
+from mdlframe.interrupts import safe_interrupts
 from mdlframe.options import absolute_support
 from mdlframe.protocols import HasCurve
 from mdlframe.records import Itemsets, Miner
@@ -27,6 +28,7 @@ _UNCOUNTED_SETS = 2**21
 log = logging.getLogger(__name__)
 
 
+@safe_interrupts()
 def compress(
     data: Any,
     *,
@@ -55,6 +57,7 @@ def sweep(data: Any, **arguments: Any) -> Sweep:
     return Sweep(table, table.model.curve())
 
 
+@safe_interrupts()
 def mine(data: Any, minsup: int | str = "auto", *, miner: str = "eclat") -> "MinedSets":
     """The item sets that at least `minsup` rows hold: a count, a share such as `2%`, or `auto`."""
     from mdlframe.results.itemsets import MinedSets

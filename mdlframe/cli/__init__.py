@@ -10,6 +10,7 @@ import typer
 from mdlframe.cli import assign, compare, components, compress, demo, inspect, mine, plugins
 from mdlframe.cli.groups import with_option_groups
 from mdlframe.errors import MdlframeError
+from mdlframe.interrupts import safe_interrupts
 
 app = typer.Typer(
     name="mdlframe",
@@ -55,7 +56,8 @@ def _root(
 def run(arguments: Sequence[str] | None = None) -> int:
     """Run one command, and give its exit status."""
     try:
-        return app(arguments, prog_name="mdlframe", standalone_mode=False) or 0
+        with safe_interrupts():
+            return app(arguments, prog_name="mdlframe", standalone_mode=False) or 0
     except (KeyboardInterrupt, typer.Abort):
         return 130
     except MdlframeError as error:

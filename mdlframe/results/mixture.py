@@ -9,6 +9,7 @@ import numpy as np
 
 from mdlframe import runtime
 from mdlframe.data import Reading, Transactions, read
+from mdlframe.interrupts import safe_interrupts
 from mdlframe.protocols import HasCover, HasRowText, HasVocabulary
 from mdlframe.registry import installed
 from mdlframe.results.assignment import Assignment, Explanation, Offer
@@ -65,6 +66,7 @@ class Mixture(Saved):
         """For each row, its size under each component."""
         return self._row_bits(data)[self.order].T
 
+    @safe_interrupts()
     def explain(self, data: Any, row: int | str) -> Explanation:
         """One row's bits and cover under each component. `row` is a position, or an id as text."""
         reading = self.read(data)

@@ -7,6 +7,7 @@ import numpy as np
 
 from mdlframe import runtime
 from mdlframe.arrays import Floats, Ints
+from mdlframe.interrupts import safe_interrupts
 from mdlframe.protocols import Dataset, Model
 from mdlframe.search.problem import row_bits
 from mdlframe.search.solution import share_bits
@@ -24,6 +25,7 @@ class Codebook(NamedTuple):
     sizes: Ints
     membership: bool
 
+    @safe_interrupts()
     def row_bits(self, data: Dataset) -> Floats:
         """For each model, its bits for each row."""
         bits = np.empty((len(self.models), len(data)))

@@ -9,6 +9,7 @@ import numpy as np
 
 from mdlframe.arrays import Ids, Ints
 from mdlframe.data.transactions import Transactions
+from mdlframe.interrupts import safe_interrupts
 from mdlframe.results.placement import Placement
 
 _BLOCK_ROWS = 2**14
@@ -25,6 +26,7 @@ class Profile:
     sizes: Ints
 
     @classmethod
+    @safe_interrupts()
     def of(cls, placement: Placement, itemsets: Iterable[tuple[str, ...]]) -> Self:
         data: Transactions = placement.entries
         number_of = {name: number for number, name in enumerate(data.items)}

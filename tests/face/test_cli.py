@@ -198,6 +198,28 @@ def _after(calls, function):
     return lambda *arguments: next(waited, None) is None and function(*arguments)
 
 
+def test_ctrl_c_during_a_kernel_does_not_crash():
+    script = """
+import _thread, signal, threading, numpy
+from mdlframe.bitsets import slots_for
+from mdlframe.interrupts import safe_interrupts
+
+signal.signal(signal.SIGINT, signal.default_int_handler)
+weights = numpy.full(100_000, 255)
+slots_for(weights)
+for _ in range(10):
+    try:
+        with safe_interrupts():
+            threading.Timer(0.002, _thread.interrupt_main).start()
+            while True:
+                slots_for(weights), numpy.sqrt(weights).sum(), sorted(range(50_000))
+    except KeyboardInterrupt:
+        print("stopped")
+"""
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=120)
+    assert (done.returncode, done.stdout.count(b"stopped")) == (0, 10)
+
+
 def test_a_time_limit_is_no_failure(run, baskets):
     found = run("components", baskets, "--time-limit", 1e-9, "--json").json
     assert any("time limit" in notice for notice in found["notices"])

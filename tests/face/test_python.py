@@ -68,6 +68,12 @@ def test_the_classifier_takes_baskets_in_any_form(form):
     assert cross_val_score(CompressionClassifier(jobs=1), X, y, cv=3).mean() > 0.85
 
 
+def test_a_matrix_of_another_width_is_refused():
+    model = CompressionClassifier(jobs=1).fit(np.tile(np.eye(4), (5, 1)), [0, 0, 1, 1] * 5)
+    with pytest.raises(ValueError, match="expecting 4"):
+        model.predict(np.eye(3))
+
+
 def test_the_classifier_keeps_the_type_and_order_of_classes(table):
     X, y = table
     y = y.map({"mammal": 10, "bird": 2, "fish": 7})
