@@ -43,10 +43,10 @@ class _Estimator(BaseEstimator):  # type: ignore[misc]
 
     def _read_new(self, X: Any) -> Reading:
         check_is_fitted(self)
-        shape, fitted = getattr(X, "shape", ()), getattr(self, "n_features_in_", None)
-        if fitted and len(shape) == 2 and not hasattr(X, "columns") and shape[1] != fitted:
+        is_matrix = getattr(X, "ndim", 0) == 2 and not hasattr(X, "columns")
+        if is_matrix and X.shape[1] != (fitted := getattr(self, "n_features_in_", X.shape[1])):
             raise InputError(
-                f"X has {shape[1]} features, but {type(self).__name__} is expecting {fitted} "
+                f"X has {X.shape[1]} features, but {type(self).__name__} is expecting {fitted} "
                 "features as input; only a frame's columns can be matched by name"
             )
         return _one_row_each(X, self.mixture_.read(X))

@@ -138,7 +138,7 @@ def heat_map(
     ]
     for column, component in enumerate(columns):
         x = left + (column + 0.5) * width
-        y, angle = (top - 14, 0) if numbered else (top - 18, -90)
+        y, angle = (top - 14.0, 0) if numbered else (top - 18.0, -90)
         parts.append(
             label(str(component), x, y, "middle", transform=f"rotate({angle} {x:.1f} {y})")
         )
