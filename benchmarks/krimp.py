@@ -61,6 +61,17 @@ def peer(case: Case, binary: str | None) -> Measurement:
     if binary is None:
         seconds = (case.seconds or 0) * yardstick() / RECORDED_YARDSTICK
         return Measurement(seconds, seconds, 0, case.bits)
+    run = run_peer(case, binary, _compressing(case))
+    return run._replace(result=int(re.findall(r"Result:.*,(\d+)\)", run.result)[-1]))
+
+
+def peer_binary() -> str | None:
+    binary = os.environ.get("MDLFRAME_FIC")
+    return str(Path(binary).resolve()) if binary else None
+
+
+def run_peer(case: Case, binary: str, task: str, repeats: int = 2) -> Measurement:
+    """Convert the data to the program's own format, and time one of its tasks on it."""
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         for part in ("datasets", "candidates", "results"):
@@ -68,8 +79,8 @@ def peer(case: Case, binary: str | None) -> Measurement:
         shutil.copyfile(data_path(f"{case.data}.dat"), folder / "datasets" / "rows.dat")
         measure_command([binary, _configured(folder, _converting(case))], 1, folder)
         next(folder.glob("datasets/*.db")).rename(folder / "datasets" / "rows.db")
-        run = measure_command([binary, _configured(folder, _compressing(case))], 2, folder)
-    return run._replace(result=int(re.findall(r"Result:.*,(\d+)\)", run.result)[-1]))
+        settings = _configured(folder, f"{task} {_mining(case)}")
+        return measure_command([binary, settings], repeats, folder)
 
 
 def _converting(case: Case) -> str:
@@ -86,9 +97,12 @@ def _compressing(case: Case) -> str:
         "taskClass=compress_ng algo=slimMJ-cccoverpartial-usg pruneStrategy=pep estStrategy=gain "
         "thresholdBits=0 maxTime=0"
     )
+    return f"{krimp if case.miner else slim} command=compress"
+
+
+def _mining(case: Case) -> str:
     return (
-        f"{krimp if case.miner else slim} command=compress numThreads=1 "
-        f"iscName=rows-{'closed' if case.miner == 'closed' else 'all'}-{case.minsup}d "
+        f"numThreads=1 iscName=rows-{'closed' if case.miner == 'closed' else 'all'}-{case.minsup}d "
         f"dataType={'uint16' if 'retail' in case.data else 'bm128'} preferredAfopt=internal "
         "internalMineTo=memory maxMemUsage=1536 iscIfMined=zap iscStoreType=isc iscChunkType=isc "
         "reportSup=0 reportCnd=0 reportAcc=0 writeLogFile=no writeCTLogFile=no "
@@ -104,8 +118,7 @@ def _configured(folder: Path, settings: str) -> Path:
 
 
 def run() -> Section:
-    binary = os.environ.get("MDLFRAME_FIC")
-    binary = str(Path(binary).resolve()) if binary else None
+    binary = peer_binary()
     rows: list[tuple[Any, ...]] = []
     ratios = {}
     for name, cases in (("KRIMP", KRIMP), ("SLIM", SLIM)):
@@ -136,18 +149,21 @@ def run() -> Section:
     )
 
 
-def _method(binary: str | None) -> str:
-    source = (
-        "The authors' C++ ran in the same sitting, as a whole command on its own file format, with "
-        "equal rows merged for KRIMP on adult."
-        if binary
-        else "The authors' C++ did not run here: its times were recorded where the yardstick took "
+def peer_source(binary: str | None) -> str:
+    if binary:
+        return "The authors' C++ ran in the same sitting, as a command on its own file format."
+    return (
+        "The authors' C++ did not run here: its times were recorded where the yardstick took "
         f"{RECORDED_YARDSTICK} s, and are scaled to this machine's {yardstick():.2f} s."
     )
+
+
+def _method(binary: str | None) -> str:
     return (
         "CPU seconds of `mdlframe.compress` on one thread, with pruning and mining, without "
-        f"start-up or reading, and the peak memory of the process. {source} The mean of the speeds "
-        "is geometric, and leaves out the runs that are too short to time."
+        f"start-up or reading, and the peak memory of the process. {peer_source(binary)} It has "
+        "equal rows merged for KRIMP on adult. The mean of the speeds is geometric, and leaves out "
+        "the runs that are too short to time."
     )
 
 

@@ -4,6 +4,7 @@ The public API opens a run with `running`. Searches and plugins then call `paral
 `checkpoint` and `progress` without holding anything, so coders stay easy to pickle.
 """
 
+import logging
 import os
 import threading
 import time
@@ -161,3 +162,4 @@ def until_stopped(deadline: float | None) -> Iterator[Stop]:
         stop.reason = "time-limit"
     except KeyboardInterrupt:
         stop.reason = "interrupt"
+        logging.getLogger(__name__).info("Stopping with the best so far; Ctrl-C again gives up.")

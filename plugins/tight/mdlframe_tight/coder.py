@@ -104,7 +104,7 @@ def prepare(whole: Transactions) -> TightCoder:
     groups, group_bits = find_groups(whole)
     loose, others = no_groups(len(whole.items)), []
     if (whole.columns < 0).any():
-        if not groups.complete.all():
+        if 2 * whole.supports[groups.complete].sum() < whole.supports.sum():  # else it is a table
             size_bits, regret = _size_code(whole)
             others.append(_coder(whole, loose, regret, size_bits))
         if group_bits > _DEAR_GROUPS * whole.weights @ np.log2(whole.total_weight / whole.weights):
