@@ -4,6 +4,7 @@ Arguments travel as pickles, since Dask would otherwise search every tuple and d
 tasks. A shared value is the result of a task, so the scheduler can restore it if a worker is lost.
 """
 
+import gc
 import logging
 import pickle
 import time
@@ -47,6 +48,7 @@ def connected(scheduler: Any) -> Iterator["Cluster"]:
 
 
 def _dial(address: Any) -> Client:
+    gc.collect()  # Dask deadlocks if an earlier, failed client is collected while this one starts
     try:
         if address == "":  # Dask would start a cluster of its own
             raise ValueError(address)

@@ -1,3 +1,4 @@
+import gc
 import socket
 import time
 from contextlib import contextmanager
@@ -23,6 +24,7 @@ def households():
 
 @contextmanager
 def local_client(workers):
+    gc.collect()  # as in `cluster._dial`
     with (
         distributed.LocalCluster(
             n_workers=workers,
