@@ -92,8 +92,9 @@ def sample_of(problem: Problem, rng: np.random.Generator) -> Problem:
 
 def carried_over(problem: Problem, mixture: Mixture, rng: np.random.Generator | None) -> Mixture:
     """A mixture that was fitted to a sample, refitted to all of `problem`."""
+    # The sample's row numbers mean nothing here; its weights still give the shares.
     strangers = [
-        Component(Part(_NO_ROWS.rows, c.part.weights), c.model) for c in mixture.components
+        Component(c.part._replace(rows=_NO_ROWS.rows), c.model) for c in mixture.components
     ]
     return reassigned(problem, mixture.having(strangers), rng)
 
@@ -113,10 +114,8 @@ def _split(whole: Problem, trial: _Trial) -> Split | None:
             return None
         split = carried_over(problem, split, None if trial.forced else rng)
     # Alone, a part pays for its free shares by its own size; in the mixture, by that of all rows.
-    shares = (
-        trial.membership * (len(split) - 1) * np.log2(whole.total_weight / unsplit.sizes[0]) / 2
-    )
-    gain = unsplit.total - split.total - shares
+    share_bits = np.log2(whole.total_weight / unsplit.sizes[0]) / 2 if trial.membership else 0
+    gain = unsplit.total - split.total - (len(split) - 1) * share_bits
     if len(split) == 1 or (gain <= 0 and not trial.forced):
         return None
     components = tuple(

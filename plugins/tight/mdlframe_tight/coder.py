@@ -27,6 +27,7 @@ from mdlframe_tight.pricing import Tariff
 from mdlframe_tight.proposal import settled
 from mdlframe_tight.questions import NO_PATTERNS, PATTERN_ITEMS, Groups, Patterns
 
+_CHOICE_OF_CODE_BITS = math.log2(3)
 _DEAR_GROUPS = 0.02  # of the least size that any code could reach
 
 
@@ -130,12 +131,13 @@ def _coder(whole: Transactions, groups: Groups, once: float, size_bits: Floats) 
     mean_pairs = max(1.0, float(whole.lengths * (whole.lengths - 1) @ whole.weights) / rows)
     pattern_items = min(items, PATTERN_ITEMS)
     code = Code(groups, item_prior(sized), pattern_prior(sized), pattern_items, mean_pairs)
-    # An escape alone takes more than the dearest row would with its items sent one by one.
-    running = np.concatenate(
-        [[0], np.cumsum(np.log2((rows + 1) / (whole.supports + 0.5))[whole.ids])]
-    )
-    escape_bits = math.log2(2 * rows + 2) + float(np.diff(running[whole.starts]).max())
-    blank = Tariff(
-        groups, sized, size_bits, mean_pairs, escape_bits, NO_PATTERNS, *np.zeros((2, 0))
-    )
-    return TightCoder(code, blank, once + PRIOR_BITS + math.log2(3))
+    escape_bits, no_rates = _escape_bits(whole), np.zeros(0)
+    blank = Tariff(groups, sized, size_bits, mean_pairs, escape_bits, NO_PATTERNS, *[no_rates] * 2)
+    return TightCoder(code, blank, once + PRIOR_BITS + _CHOICE_OF_CODE_BITS)
+
+
+def _escape_bits(whole: Transactions) -> float:
+    """More than the dearest row would take with its items sent one by one."""
+    item_bits = np.log2((whole.total_weight + 1) / (whole.supports + 0.5))
+    running = np.concatenate([[0], np.cumsum(item_bits[whole.ids])])
+    return math.log2(2 * whole.total_weight + 2) + float(np.diff(running[whole.starts]).max())
