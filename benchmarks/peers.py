@@ -1,5 +1,6 @@
 """Other clustering tools, each choosing its own k, as their users would run them."""
 
+import time
 import warnings
 
 import numpy as np
@@ -8,6 +9,7 @@ MAX_K = 30
 SILHOUETTE_ROWS = 10_000
 KMODES_ROWS = 2_000
 BIC_PATIENCE = 5
+STEPMIX_SECONDS = 180  # a full sweep on adult would take most of an hour
 
 
 def one_hot(data):
@@ -48,13 +50,13 @@ def best_stepmix(matrix, measurement):
     from stepmix.stepmix import StepMix
 
     warnings.simplefilter("ignore")
-    best, least = None, np.inf
+    best, least, start = None, np.inf, time.process_time()
     for k in range(1, MAX_K + 1):
         model = StepMix(k, measurement=measurement, random_state=0, verbose=0, progress_bar=0)
         bic = model.fit(matrix).bic(matrix)
         if bic < least:
             best, least = model, bic
-        elif k >= best.n_components + BIC_PATIENCE:
+        if k >= best.n_components + BIC_PATIENCE or time.process_time() > start + STEPMIX_SECONDS:
             break
     return best
 

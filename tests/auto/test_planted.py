@@ -50,3 +50,8 @@ def test_planted_files(data_dir, name, k, least_index):
     classes = path.with_suffix(".labels").read_text().split()
     assert result.k == k
     assert adjusted_rand_score(classes, result.labels) >= least_index
+
+
+def test_sizes_alone_are_no_split_even_where_an_item_is_in_nearly_every_large_basket():
+    data, _ = planted.sizes(np.random.default_rng(2000), k=1)
+    assert mdlframe.find_components(data).k == 1

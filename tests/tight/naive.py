@@ -61,7 +61,7 @@ def slab_chance(yeses, noes, a, b, sized):
     spread = sum(noes) + sum(yeses) / 2 + b
     log = a * math.log(b) - math.lgamma(a) + math.lgamma(u + a) - (u + a) * math.log(spread)
     half = (u + a) / spread * sum(yeses) / max(u, 1) / 2
-    return math.exp(log + u * (half**2 / 6 - half**4 / 180)) * math.prod(yeses)
+    return math.exp(log + (u * math.log(math.sinh(half) / half) if u else 0)) * math.prod(yeses)
 
 
 def log_beta(a, b):

@@ -19,6 +19,7 @@ from mdlframe.search.problem import Problem
 from mdlframe.search.solution import Settings, Solution
 
 _CLOSE = 1.1
+_MARGIN = 0.5  # of what a code loses on one component
 
 
 def search(problem: Problem, coder: Coder, settings: Settings) -> Solution:
@@ -98,15 +99,22 @@ def _find(
 def _grown_under_best_code(
     problem: Problem, singles: list[Mixture], max_k: int, rng: np.random.Generator
 ) -> Iterator[Mixture]:
-    """Grow under each code that comes close for one component; others may take over the best."""
-    best = smallest(*singles)
-    limit = math.inf if len(problem) <= FEW_ROWS else _CLOSE * best.total
+    """Grow under each code that comes close for one component; others may take over the best.
+
+    A code that starts behind can spend components on what the first gets for free, such as the
+    sizes of baskets. So with many rows, where that can pay, it must win by a margin.
+    """
+    first = best = smallest(*singles)
+    few = len(problem) <= FEW_ROWS
+    limit = math.inf if few else _CLOSE * first.total
     for single in sorted(singles, key=lambda single: single.total):
+        to_beat = best.total - (0 if few else _MARGIN * (single.total - first.total))
         if single.total > limit and len(best) > 1:
             parts = [component.part for component in best.components]
             start = under(problem, single.coder, parts, best.membership, best.doubts)
         else:
             start = single
-        if start.total <= (limit if start is single else best.total):
+        if start.total <= (limit if start is single else to_beat):
             for mixture in chain([start], grown(problem, start, max_k, rng)):
-                yield (best := smallest(best, mixture))
+                if mixture.total < to_beat:
+                    yield (best := mixture)

@@ -112,11 +112,8 @@ def part_of(code: Code, starts: Ints, ids: Ids, weights: Ints) -> Part:
 
 @kernel
 def blank_knowledge(code: Code) -> Knowledge:
-    known, decided = (
-        np.zeros(code.pattern_items, np.uint64),
-        np.zeros(code.pattern_items, np.uint64),
-    )
-    return Knowledge(known, decided, code.groups.leader)
+    items = code.pattern_items
+    return Knowledge(np.zeros(items, np.uint64), np.zeros(items, np.uint64), code.groups.leader)
 
 
 @inline_kernel

@@ -98,8 +98,11 @@ def _slab_nats(sized: bool, slab: Slab, yes: float, asked: float, yes_exposure: 
     exposure = asked - yes_exposure / 2 + slab.b
     nats += (yes + slab.a) * math.log(exposure)
     if yes > 0:
-        square = ((yes + slab.a) / exposure * yes_exposure / (2 * yes)) ** 2
-        nats -= yes * square * (1 / 6 - square / 180)
+        half = (yes + slab.a) / exposure * yes_exposure / (2 * yes)
+        if half < 0.05:
+            nats -= yes * half**2 * (1 / 6 - half**2 / 180)
+        else:
+            nats -= yes * (half + math.log(-math.expm1(-2 * half) / (2 * half)))
     return nats
 
 
