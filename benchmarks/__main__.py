@@ -2,6 +2,7 @@
 
 import argparse
 import pkgutil
+import subprocess
 import sys
 from collections.abc import Iterator
 from importlib import import_module
@@ -35,18 +36,23 @@ def main() -> int:
         if not matches:
             parser.error(f"no section is named '{name}'; there are: {', '.join(known)}")
         chosen += matches
-    status = 0
-    for name in chosen:
-        try:
-            section = import_module(f"benchmarks.{name}").run()
-        except (Unavailable, ModuleNotFoundError) as reason:
-            print(f"{name} was not run: {reason}", file=sys.stderr)
-            status = 1
-        else:
-            print(page.markdown(name, section), flush=True)
-            if not arguments.dry_run:
-                page.write(ROOT / "docs", name, section)
-    return status
+    if len(chosen) == 1:
+        return run_section(chosen[0], arguments.dry_run)
+    # A child's peak memory is never below its parent's, so no section may follow another in one.
+    command = [sys.executable, "-m", "benchmarks", *["--dry-run"] * arguments.dry_run]
+    return max(subprocess.call([*command, name], cwd=ROOT) for name in chosen)
+
+
+def run_section(name: str, dry_run: bool) -> int:
+    try:
+        section = import_module(f"benchmarks.{name}").run()
+    except (Unavailable, ModuleNotFoundError) as reason:
+        print(f"{name} was not run: {reason}", file=sys.stderr)
+        return 1
+    print(page.markdown(name, section), flush=True)
+    if not dry_run:
+        page.write(ROOT / "docs", name, section)
+    return 0
 
 
 if __name__ == "__main__":
