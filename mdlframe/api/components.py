@@ -17,6 +17,7 @@ from mdlframe.results.measures import Classes
 from mdlframe.results.placement import members_of, place, place_given
 from mdlframe.results.result import Result
 from mdlframe.search import known
+from mdlframe.search.problem import Part
 from mdlframe.search.solution import Settings
 
 MOST_COMPONENTS = 2048
@@ -134,7 +135,7 @@ def compare(
         )
     with runtime.running(jobs, progress):
         problem, row_of, coder = choice.prepare(reading.dataset)
-        groups = [np.unique(row_of[rows], return_counts=True) for rows in members_of(given)]
+        groups = [Part(*np.unique(row_of[own], return_counts=True)) for own in members_of(given)]
         solution = known.fit_groups(problem, coder, groups, membership)
         placement = place_given(problem, solution, row_of, given)
     settings = Settings(k=len(names), membership=membership)

@@ -74,7 +74,7 @@ def run(arguments: Sequence[str] | None = None) -> int:
 
 
 def _refuse(message: str) -> int:
-    from mdlframe.results.wording import visible
+    from mdlframe.wording import visible
 
     print(f"error: {visible(message)}", file=sys.stderr)
     return 2

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from mdlframe.cli.groups import AsJson, option
 from mdlframe.errors import InputError
-from mdlframe.results.wording import visible
+from mdlframe.wording import visible
 
 if TYPE_CHECKING:
     from mdlframe.data import Reading

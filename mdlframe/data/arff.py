@@ -10,8 +10,9 @@ from mdlframe.data.cells import Cells, Codebook
 from mdlframe.data.columns import Column
 from mdlframe.data.reading import Source
 from mdlframe.data.sheet import Job, Sheet, column_names
-from mdlframe.data.wording import counted, quoted
+from mdlframe.data.wording import quoted
 from mdlframe.errors import InputError
+from mdlframe.wording import counted
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
 _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(.+)", re.IGNORECASE)

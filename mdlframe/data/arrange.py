@@ -13,8 +13,9 @@ from mdlframe.data.matching import as_saved, mostly_known
 from mdlframe.data.positions import Positions, without_padding
 from mdlframe.data.sheet import Job, Names, Sheet, column_names
 from mdlframe.data.slicing import basket_sheet, headed_baskets, leave_out, table_sheet
-from mdlframe.data.wording import counted, quoted
+from mdlframe.data.wording import quoted
 from mdlframe.errors import InputError
+from mdlframe.wording import counted
 
 
 def arrange(cells: Cells, job: Job) -> Sheet:

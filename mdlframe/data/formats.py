@@ -14,8 +14,9 @@ from mdlframe.data.columns import Column
 from mdlframe.data.frames import frame_sheet, text_of
 from mdlframe.data.reading import Source
 from mdlframe.data.sheet import Job, Sheet
-from mdlframe.data.wording import counted, listed, quoted
+from mdlframe.data.wording import listed, quoted
 from mdlframe.errors import InputError
+from mdlframe.wording import counted
 
 
 def _text(source: Source, job: Job) -> Sheet:

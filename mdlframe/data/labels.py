@@ -8,8 +8,9 @@ from mdlframe.data.cells import Cells
 from mdlframe.data.columns import Column
 from mdlframe.data.files import blaming, load
 from mdlframe.data.spelling import unify
-from mdlframe.data.wording import counted, quoted
+from mdlframe.data.wording import quoted
 from mdlframe.errors import InputError
+from mdlframe.wording import counted
 
 UNLABELLED = "(no label)"
 

@@ -16,8 +16,8 @@ from mdlframe.data.runs import tally
 from mdlframe.data.schema import Rule, Schema
 from mdlframe.data.sheet import Job, Sheet
 from mdlframe.data.spelling import unify
-from mdlframe.data.wording import counted
 from mdlframe.errors import InputError
+from mdlframe.wording import counted
 
 
 def interpret(sheet: Sheet, job: Job) -> Reading:

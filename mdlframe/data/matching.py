@@ -11,8 +11,9 @@ from mdlframe.data.schema import Schema
 from mdlframe.data.sheet import Job, Sheet
 from mdlframe.data.slicing import headed_baskets, leave_out, table_sheet
 from mdlframe.data.spelling import folded
-from mdlframe.data.wording import counted, listed
+from mdlframe.data.wording import listed
 from mdlframe.errors import InputError
+from mdlframe.wording import counted
 
 
 def as_saved(cells: Cells, saved: Schema, job: Job) -> Sheet | None:

@@ -12,8 +12,9 @@ from mdlframe.data.columns import Column
 from mdlframe.data.runs import tally
 from mdlframe.data.sheet import Job
 from mdlframe.data.spelling import plain
-from mdlframe.data.wording import counted, listed, quoted
+from mdlframe.data.wording import listed, quoted
 from mdlframe.errors import InputError
+from mdlframe.wording import counted
 
 
 class Orders(NamedTuple):

@@ -9,8 +9,9 @@ from mdlframe.data.numbers import numbers_in
 from mdlframe.data.schema import Schema
 from mdlframe.data.sheet import Job, Sheet
 from mdlframe.data.spelling import folded
-from mdlframe.data.wording import counted, listed, quoted
+from mdlframe.data.wording import listed, quoted
 from mdlframe.errors import InputError
+from mdlframe.wording import counted
 
 
 @dataclass(frozen=True)

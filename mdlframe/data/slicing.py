@@ -12,8 +12,9 @@ from mdlframe.data.delimited import SPACE
 from mdlframe.data.positions import without_padding
 from mdlframe.data.sheet import Job, Names, Sheet, column_names
 from mdlframe.data.spelling import folded
-from mdlframe.data.wording import counted, listed
+from mdlframe.data.wording import listed
 from mdlframe.errors import InputError
+from mdlframe.wording import counted
 
 
 def leave_out(cells: Cells, rows: Sequence[int], where: str, job: Job) -> None:

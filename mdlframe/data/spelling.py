@@ -9,7 +9,8 @@ import numpy as np
 from mdlframe.arrays import Ids, Ints
 from mdlframe.data import limits
 from mdlframe.data.columns import MISSING
-from mdlframe.data.wording import counted, listed, quoted
+from mdlframe.data.wording import listed, quoted
+from mdlframe.wording import counted
 
 _INVISIBLE = "\ufeff\u200b\u200e\u200f\u2060\x1a"
 _HAS_INVISIBLE = re.compile(f"[{_INVISIBLE}]")

@@ -1,10 +1,8 @@
-"""Counts and lists, as notices and errors put them."""
+"""The user's cells and headings, quoted as notices and errors put them."""
 
 from collections.abc import Sequence
 
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+from mdlframe import wording
 
 
 def quoted(text: str) -> str:
@@ -13,5 +11,4 @@ def quoted(text: str) -> str:
 
 
 def listed(texts: Sequence[str], most: int = 8) -> str:
-    rest = f" and {len(texts) - most:,} more" if len(texts) > most else ""
-    return ", ".join(map(quoted, texts[:most])) + rest
+    return wording.listed([*map(quoted, texts[:most]), *texts[most:]], most)

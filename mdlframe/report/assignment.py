@@ -8,7 +8,7 @@ from mdlframe.report.reading import summary
 from mdlframe.report.terminal import bar, colour, grid, named, notes, text
 from mdlframe.results.assignment import Assignment, Explanation, Offer
 from mdlframe.results.rows import row_id
-from mdlframe.results.wording import percent
+from mdlframe.wording import percent
 
 _FEW_ROWS = 20
 _ODDEST = 5

@@ -8,7 +8,7 @@ from mdlframe.protocols import CurvePoint
 from mdlframe.report.reading import summary
 from mdlframe.report.terminal import bar, details_report, grid, notes, text
 from mdlframe.results.code_table import CodeTable, Sweep
-from mdlframe.results.wording import counted, figure
+from mdlframe.wording import counted, figure
 
 _ENTRIES = 15
 _PATTERN_WIDTH = 42

@@ -13,7 +13,7 @@ from mdlframe.results.components import Component
 from mdlframe.results.result import Result
 from mdlframe.results.traits import Trait
 from mdlframe.results.tree import groups_after, within_kinds
-from mdlframe.results.wording import listed, percent
+from mdlframe.wording import listed, percent
 
 _IN_FULL = 9  # components that fit a screen at two lines each
 _IN_BRIEF = 16  # and at one line each

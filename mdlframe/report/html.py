@@ -19,7 +19,7 @@ from mdlframe.report.svg import colour, shortened
 from mdlframe.results.result import Result
 from mdlframe.results.traits import Trait
 from mdlframe.results.verdict import inheritance
-from mdlframe.results.wording import counted, figure, percent, visible
+from mdlframe.wording import counted, figure, percent, visible
 
 _HEAT_ROWS = 40
 _MOST_ENTRIES = 60_000  # in all the code tables together; more would stall a browser

@@ -10,7 +10,7 @@ from mdlframe.data import Reading, Transactions
 from mdlframe.protocols import HasRowText
 from mdlframe.report.terminal import bar, grid, notes, text
 from mdlframe.results.rows import row_id
-from mdlframe.results.wording import counted, listed, percent
+from mdlframe.wording import counted, listed, percent
 
 _LAYOUTS = {"basket": "baskets", "table": "a table", "long": "order lines", "one-hot": "one-hot"}
 _ITEMS = 10

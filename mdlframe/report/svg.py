@@ -6,7 +6,7 @@ from unicodedata import east_asian_width
 
 from markupsafe import Markup
 
-from mdlframe.results.wording import visible
+from mdlframe.wording import visible
 
 _PALETTE = ("#3b76c4", "#e8871e", "#3a9d5d", "#d1495b", "#8e63c9", "#17a2b0", "#c9a30e", "#d66fb0")
 

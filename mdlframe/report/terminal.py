@@ -9,7 +9,7 @@ from rich.table import Table
 from rich.text import Text
 
 from mdlframe.protocols import Details
-from mdlframe.results.wording import counted, figure, visible
+from mdlframe.wording import counted, figure, visible
 
 WIDTH = 80
 _COLOURS = ("blue", "yellow", "green", "magenta", "cyan", "red")

@@ -11,7 +11,7 @@ from mdlframe.results.measures import contingency, entropy_bits, shared_bits
 from mdlframe.results.placement import Placement
 from mdlframe.results.profile import Profile
 from mdlframe.results.traits import saved_bits
-from mdlframe.results.wording import listed
+from mdlframe.wording import listed
 
 _BY_SIZE = 0.6  # lower, since sizes overlap even between small and large baskets
 _BY_FEATURE = 0.8

@@ -13,7 +13,7 @@ from mdlframe.arrays import Ids, Ints, starts_of
 from mdlframe.bitsets import kernel
 from mdlframe.records import Itemsets
 from mdlframe.results.frames import Backend, as_frame
-from mdlframe.results.wording import counted
+from mdlframe.wording import counted
 
 _BARE = re.compile(r'[^\s"()#][^\s"()]*')
 _SETS_A_WRITE = 2**16

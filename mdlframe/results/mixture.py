@@ -17,7 +17,7 @@ from mdlframe.results.files import PathLike, write_whole
 from mdlframe.results.pricing import price
 from mdlframe.results.rows import position_of, row_id
 from mdlframe.results.saved import Saved, as_text, read_saved
-from mdlframe.results.wording import counted, listed
+from mdlframe.wording import counted, listed
 
 log = logging.getLogger(__name__)
 

@@ -7,7 +7,7 @@ import numpy as np
 from mdlframe.arrays import Ints
 from mdlframe.data import Reading
 from mdlframe.errors import InputError
-from mdlframe.results.wording import listed
+from mdlframe.wording import listed
 
 
 def row_ids(reading: Reading) -> Sequence[str] | Ints:

@@ -4,7 +4,7 @@ from collections import Counter
 from typing import TYPE_CHECKING, NamedTuple
 
 from mdlframe.protocols import HasDetails, HasPatterns
-from mdlframe.results.wording import counted
+from mdlframe.wording import counted
 
 if TYPE_CHECKING:
     from mdlframe.results.result import Result

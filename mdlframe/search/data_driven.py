@@ -15,21 +15,15 @@ from mdlframe import runtime
 from mdlframe.arrays import Floats, Ints
 from mdlframe.protocols import Coder, Model
 from mdlframe.search.ladder import Ladder
-from mdlframe.search.problem import Problem
+from mdlframe.search.problem import Part, Problem
 from mdlframe.search.solution import Settings, Solution, share_bits
 
 MAX_ROUNDS = 25
 PARTS_PER_WORKER = 8
 
 
-class Part(NamedTuple):
-    """`weights[i]` copies of the problem's row `rows[i]`."""
-
-    rows: Ints
-    weights: Ints
-
-    def digest(self) -> bytes:
-        return hashlib.sha256(self.rows.tobytes() + self.weights.tobytes()).digest()
+def _digest(part: Part) -> bytes:
+    return hashlib.sha256(part.rows.tobytes() + part.weights.tobytes()).digest()
 
 
 class Fit(NamedTuple):
@@ -70,7 +64,7 @@ class _Run:
         owners, rows = np.divmod(places, self._row_count)
         bounds = np.diff(owners, prepend=-1, append=-1).nonzero()[0]
         self._parts = [Part(rows[start:end], weights[start:end]) for start, end in pairwise(bounds)]
-        self._digests = tuple(part.digest() for part in self._parts)
+        self._digests = tuple(map(_digest, self._parts))
         self._fits = {key: self._fits[key] for key in self._digests if key in self._fits}
         if self._digests in self._seen:
             self.rounds_left = 0

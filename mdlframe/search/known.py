@@ -5,23 +5,20 @@ from collections.abc import Sequence
 import numpy as np
 
 from mdlframe import runtime
-from mdlframe.arrays import Ints
 from mdlframe.protocols import CanTune, Coder, HasAlternatives, Model
-from mdlframe.search.problem import Problem, size_of
+from mdlframe.search.problem import Part, Problem, size_of
 from mdlframe.search.solution import Bits, Solution
-
-Group = tuple[Ints, Ints]  # some of the problem's rows, and how many copies of each
 
 
 def fit_whole(problem: Problem, coder: Coder) -> Solution:
     """The whole database as one component."""
-    coder, models, bits = _best_code(problem, coder, [(np.arange(len(problem)), problem.weights)])
+    coder, models, bits = _best_code(problem, coder, [problem.everything()])
     sizes = (problem.total_weight,)
     return Solution(coder, models, sizes, bits, models[0], bits.total, False, {1: bits})
 
 
 def fit_groups(
-    problem: Problem, coder: Coder, groups: Sequence[Group], membership: bool
+    problem: Problem, coder: Coder, groups: Sequence[Part], membership: bool
 ) -> Solution:
     """The given groups as the components, beside the whole database as one."""
     whole = fit_whole(problem, coder)
@@ -32,7 +29,7 @@ def fit_groups(
 
 
 def _best_code(
-    problem: Problem, coder: Coder, groups: Sequence[Group], membership: bool = False
+    problem: Problem, coder: Coder, groups: Sequence[Part], membership: bool = False
 ) -> tuple[Coder, tuple[Model, ...], Bits]:
     """The groups under whichever of the compressor's codes makes them smallest."""
     sizes = np.array([weights.sum() for _, weights in groups])
@@ -46,5 +43,5 @@ def _best_code(
     return min(fits, key=lambda fit: fit[2].total)
 
 
-def _fit(problem: Problem, coder: Coder, group: Group) -> Model:
+def _fit(problem: Problem, coder: Coder, group: Part) -> Model:
     return problem.fit(coder, problem.part(*group))

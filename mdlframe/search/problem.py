@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -12,6 +12,13 @@ from mdlframe.errors import PluginError
 from mdlframe.protocols import CanRefit, Coder, Dataset, HasDistinct, HasSharedBits, Model, offers
 from mdlframe.records import Compressor
 from mdlframe.search.solution import Bits, membership_bits
+
+
+class Part(NamedTuple):
+    """Rows of a problem, rising, and how many copies of each."""
+
+    rows: Ints
+    weights: Ints
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +47,9 @@ class Problem:
     @property
     def total_weight(self) -> int:
         return int(self.weights.sum())
+
+    def everything(self) -> Part:
+        return Part(np.arange(len(self)), self.weights)
 
     def subset(self, rows: Ints, weights: Ints) -> Self:
         """The problem of splitting only these rows, with `weights` copies of each."""

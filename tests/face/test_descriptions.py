@@ -7,7 +7,7 @@ from sklearn.metrics import adjusted_rand_score
 import mdlframe
 from mdlframe.demo import HOUSEHOLDS, supermarket
 from mdlframe.results.spans import any_of
-from mdlframe.results.wording import percent
+from mdlframe.wording import percent
 from tests.face import naive
 from tests.face.conftest import blocks
 

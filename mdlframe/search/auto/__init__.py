@@ -12,7 +12,7 @@ from mdlframe.protocols import Coder, HasAlternatives, offers
 from mdlframe.search.auto.choosing import Found, choose_k, descend
 from mdlframe.search.auto.forcing import exactly, shares_that_fill
 from mdlframe.search.auto.growing import FEW_ROWS, grown, under
-from mdlframe.search.auto.mixture import Mixture, everything, smallest
+from mdlframe.search.auto.mixture import Mixture, smallest
 from mdlframe.search.auto.repeats import rests_on_repeats
 from mdlframe.search.auto.splitting import carried_over, sample_of
 from mdlframe.search.problem import Problem
@@ -61,7 +61,7 @@ def search(problem: Problem, coder: Coder, settings: Settings) -> Solution:
 
 
 def _single(problem: Problem, task: tuple[Coder, bool]) -> Mixture:
-    return under(problem, task[0], [everything(problem)], task[1])
+    return under(problem, task[0], [problem.everything()], task[1])
 
 
 def _find(

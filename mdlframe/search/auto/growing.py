@@ -13,7 +13,6 @@ from mdlframe.search.auto.mixture import (
     Component,
     Doubts,
     Mixture,
-    Part,
     drawn_parts,
     fit,
     least_gain,
@@ -26,7 +25,7 @@ from mdlframe.search.auto.mixture import (
 )
 from mdlframe.search.auto.splitting import Split, best_splits
 from mdlframe.search.auto.starts import FEW_APART, LAST_TRIES, MANY_WAYS, TWO_WAYS, Start
-from mdlframe.search.problem import Problem
+from mdlframe.search.problem import Part, Problem
 
 _ROUNDS = 8
 FEW_ROWS = 2000  # up to here, further starts cost little

@@ -11,14 +11,13 @@ from mdlframe.search.auto.mixture import (
     Doubts,
     Matrix,
     Mixture,
-    Part,
     fit,
     model_total,
     reassigned,
     refined,
 )
 from mdlframe.search.auto.splitting import SAMPLE_ROWS
-from mdlframe.search.problem import Problem
+from mdlframe.search.problem import Part, Problem
 from mdlframe.search.solution import Merge
 
 _TRIED = 3

@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from mdlframe import runtime
 from mdlframe.arrays import Ints
 from mdlframe.protocols import CanTune, Coder, Model, offers
-from mdlframe.search.problem import Problem, size_of
+from mdlframe.search.problem import Part, Problem, size_of
 from mdlframe.search.solution import Bits, share_bits
 
 Matrix = NDArray[np.floating[Any]]  # a line for each component, a column for each row
@@ -25,13 +25,6 @@ _CERTAIN = 1 - 1e-3
 _NEGLIGIBLE = 1e-4
 _ROUNDS_OF_HOPE = 4
 _LUCK = 8.0  # a draw comes out this many bits too short at most once in 2**8 times
-
-
-class Part(NamedTuple):
-    """Rows of a problem, rising, and how many copies of each."""
-
-    rows: Ints
-    weights: Ints
 
 
 class Doubts(NamedTuple):
@@ -122,10 +115,6 @@ def _price(problem: Problem, model: Model) -> Matrix:
 
 def model_total(model: Model) -> float:
     return model.model_bits + model.data_bits
-
-
-def everything(problem: Problem) -> Part:
-    return Part(np.arange(len(problem)), problem.weights)
 
 
 def probabilities(costs: Matrix) -> Matrix:

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from mdlframe.search.auto.growing import under
-from mdlframe.search.auto.mixture import Mixture, everything
+from mdlframe.search.auto.mixture import Mixture
 from mdlframe.search.auto.splitting import carried_over, sample_of
 from mdlframe.search.problem import Problem
 
@@ -26,6 +26,6 @@ def rests_on_repeats(
     if problem.total_weight < _REPEATS_WORTH_A_CHECK * thinned.total_weight:
         return False
     thinned = sample_of(thinned, rng)
-    whole = under(thinned, mixture.coder, [everything(thinned)], mixture.membership)
+    whole = under(thinned, mixture.coder, [thinned.everything()], mixture.membership)
     split = carried_over(thinned, mixture, rng).tuned()
     return len(split) == 1 or split.total >= whole.total

@@ -11,9 +11,7 @@ from mdlframe.protocols import CanPropose, Coder, Model, offers
 from mdlframe.search.auto.mixture import (
     Component,
     Mixture,
-    Part,
     drawn_parts,
-    everything,
     fit,
     parts_by_label,
     reassigned,
@@ -21,7 +19,7 @@ from mdlframe.search.auto.mixture import (
     refitted,
 )
 from mdlframe.search.auto.starts import Start, without_proposals
-from mdlframe.search.problem import Problem
+from mdlframe.search.problem import Part, Problem
 
 SAMPLE_ROWS = 16_384
 _ROUNDS = 12
@@ -102,13 +100,15 @@ def carried_over(problem: Problem, mixture: Mixture, rng: np.random.Generator | 
 def _split(whole: Problem, trial: _Trial) -> Split | None:
     rng = np.random.default_rng(trial.seed)
     problem = whole.subset(*trial.part)
-    unsplit = Mixture(trial.coder, (Component(everything(problem), trial.model),), trial.membership)
+    unsplit = Mixture(
+        trial.coder, (Component(problem.everything(), trial.model),), trial.membership
+    )
     sample = sample_of(problem, rng)
     if sample is problem:
         split = _from_start(problem, unsplit, trial, rng)
     else:
-        model = fit(sample, (trial.coder, everything(sample), [trial.model]))
-        unsplit_sample = unsplit.having([Component(everything(sample), model)])
+        model = fit(sample, (trial.coder, sample.everything(), [trial.model]))
+        unsplit_sample = unsplit.having([Component(sample.everything(), model)])
         split = _from_start(sample, unsplit_sample, trial, rng)
         if split.total >= unsplit_sample.total and not trial.forced:
             return None
