@@ -11,7 +11,7 @@ from numba import types
 from numba.extending import intrinsic
 
 from mdlframe.arrays import Ids, Ints, Words
-from mdlframe.jit import inline_kernel, inner_kernel, kernel
+from mdlframe.jit import inline_kernel, inner_kernel, kernel, making_kernel
 
 __all__ = [
     "Slots",
@@ -21,6 +21,7 @@ __all__ = [
     "item_bitsets",
     "kernel",
     "lowest_bit",
+    "making_kernel",
     "popcount",
     "slots_for",
 ]

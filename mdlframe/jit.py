@@ -14,6 +14,8 @@ from typing import Any, TypeVar, cast
 import numba
 import numba.cpython.hashing  # defines symbols that a cached kernel may link to
 from numba.core.caching import FunctionCache
+from numba.core.codegen import JITCodeLibrary
+from numba.core.compiler import Compiler
 from numba.core.runtime import rtsys
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -29,24 +31,56 @@ def kernel(function: Function) -> Function:
     return cast(Function, compiled)
 
 
+def making_kernel(function: Function) -> Function:
+    """A kernel that only other kernels may call, and that may make or return arrays."""
+    return cast(Function, _inner(function, _nrt=True))
+
+
 def inner_kernel(function: Function) -> Function:
     """A kernel that only other kernels may call, and that neither makes nor returns an array.
 
-    It counts no references and has no Python entry point, so it is quick to call and to compile.
+    It counts no references, so it is quick to call and to compile.
     """
-    compiled = _compiled(function, no_cpython_wrapper=True, _nrt=False)
-    return cast(Function, compiled)
+    return cast(Function, _inner(function, _nrt=False))
 
 
 def inline_kernel(function: Function) -> Function:
     """An inner kernel that is built into its callers: for small helpers in the hottest loops."""
-    compiled = _compiled(function, no_cpython_wrapper=True, _nrt=False, forceinline=True)
-    return cast(Function, compiled)
+    return cast(Function, _inner(function, _nrt=False, forceinline=True))
 
 
-def _compiled(function: Callable[..., Any], **options: bool) -> Any:
+def _inner(function: Callable[..., Any], **options: bool) -> Any:
+    return _compiled(function, no_cpython_wrapper=True, pipeline_class=_InnerCompiler, **options)
+
+
+def _compiled(function: Callable[..., Any], **options: Any) -> Any:
     _kernel_modules.add(function.__module__)
     return numba.njit(error_model="numpy", no_cfunc_wrapper=True, **options)(function)
+
+
+class _InnerCompiler(Compiler):  # type: ignore[misc]
+    def define_pipelines(self) -> Any:
+        codegen, name = self.state.targetctx.codegen(), self.state.func_id.func_qualname
+        self.state.library = _LinkedOnly(codegen, name)
+        return super().define_pipelines()
+
+
+class _LinkedOnly(JITCodeLibrary):  # type: ignore[misc]
+    """Each caller optimizes a copy of its callees, so their own machine code would never run.
+
+    Making it anyway, at every level of calls, would be a third of the time that compiling takes.
+    """
+
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_final_module(self) -> None:
+        self._finalized = True
+        self._get_module_for_linking()
+        for function in self._final_module.functions:
+            if not function.is_declaration:
+                function.linkage = "available_externally"
+        super()._finalize_final_module()
 
 
 class _SourceKeyedCache(FunctionCache):  # type: ignore[misc]

@@ -6,16 +6,15 @@ The public API opens a run with `running`. Searches and plugins then call `paral
 
 import logging
 import os
-import threading
 import time
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Executor, ThreadPoolExecutor
-from contextlib import AbstractContextManager, contextmanager
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, closing, contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypeVar
 
+from mdlframe.crew import Batch, Crew
 from mdlframe.errors import InputError
 
 if TYPE_CHECKING:
@@ -32,7 +31,7 @@ class Stopped(BaseException):
 
 @dataclass(frozen=True)
 class _Run:
-    executor: Executor | None = None
+    crew: Crew | None = None
     cluster: "Cluster | None" = None
     width: int = 1
     listener: Listener | None = None
@@ -72,8 +71,8 @@ def running(
         return
     threads = jobs or _cores()
     with (
-        ThreadPoolExecutor(threads) as pool,
-        _within(_Run(pool if threads > 1 else None, width=threads, listener=listener)),
+        closing(Crew(threads)) as crew,
+        _within(_Run(crew if threads > 1 else None, width=threads, listener=listener)),
     ):
         yield
 
@@ -94,12 +93,12 @@ def _connected(scheduler: Any) -> AbstractContextManager["Cluster"]:
 
 
 def width() -> int:
-    """How many tasks `parallel_map` runs at once from here. Results must not depend on it."""
+    """How many tasks are worth handing to `parallel_map` at once. Results must not depend on it."""
     return _current.get().width
 
 
 def parallel_map(function: Callable[..., T], tasks: Iterable[Any], *shared: Any) -> list[T]:
-    """`[function(*shared, task) for task in tasks]`, in parallel unless called from a task.
+    """`[function(*shared, task) for task in tasks]`, on whichever threads or workers are free.
 
     A task may run in another process, so it returns its result and changes nothing. A cluster is
     sent a `shared` object once in a run; a list, dict, set or array, once in a call.
@@ -107,28 +106,39 @@ def parallel_map(function: Callable[..., T], tasks: Iterable[Any], *shared: Any)
     run, tasks = _current.get(), list(tasks)
     if run.cluster is not None and len(tasks) > 1:
         return run.cluster.map(function, tasks, shared)
-    if run.executor is None or len(tasks) < 2:
-        return [_checked(function, *shared, task) for task in tasks]
-    ended = threading.Event()
-    futures = []
-    try:
-        for task in tasks:
-            call = partial(function, *shared, task)
-            futures.append(run.executor.submit(as_task, call, ended.is_set, run.deadline))
-        return [future.result() for future in futures]
-    finally:
-        ended.set()
+    return in_turn([partial(function, *shared, task) for task in tasks])
 
 
-def _checked(function: Callable[..., T], *arguments: Any) -> T:
-    checkpoint()
-    return function(*arguments)
+def in_turn(calls: Sequence[Callable[[], T]], enough: Callable[[T], bool] | None = None) -> list[T]:
+    """The calls' results in order, up to the first that is `enough`. They stay in this process.
+
+    Idle threads start on later calls, so no call may depend on what another one does.
+    """
+    run, results = _current.get(), []
+    if run.crew is not None and len(calls) > 1:
+        return run.crew.work_through(Batch([partial(_beside, run, call) for call in calls], enough))
+    for call in calls:
+        checkpoint()
+        results.append(call())
+        if enough and enough(results[-1]):
+            break
+    return results
 
 
-def as_task(call: Callable[[], T], abandoned: Callable[[], bool], deadline: float | None) -> T:
+def _beside(run: _Run, call: Callable[[], T], unwanted: Callable[[], bool]) -> T:
+    return as_task(call, lambda: unwanted() or run.abandoned(), run.deadline, run.crew)
+
+
+def as_task(
+    call: Callable[[], T],
+    abandoned: Callable[[], bool],
+    deadline: float | None,
+    crew: Crew | None = None,
+) -> T:
     """Make a call on a worker. Its checkpoints stop it once nobody waits for its result."""
-    with _within(_Run(deadline=deadline, abandoned=abandoned)):
-        return _checked(call)
+    with _within(_Run(crew, deadline=deadline, abandoned=abandoned)):
+        checkpoint()
+        return call()
 
 
 def checkpoint() -> None:

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 from mdlframe_tight.cover import part_of
-from mdlframe_tight.fitting import improved
 from mdlframe_tight.lengths import pattern_prior, rates_and_bits
 from mdlframe_tight.pools import active_patterns, cover_of, total_bits
 from mdlframe_tight.questions import NO_PATTERNS
+from mdlframe_tight.rounds import improved
 from mdlframe_tight.unions import ranked_pairs
 from tests.tight import naive
 from tests.tight.databases import as_sets, fits, random_rows

@@ -6,7 +6,15 @@ from typing import NamedTuple
 import numpy as np
 
 from mdlframe.arrays import Flags, Floats, Ids, Ints, Words
-from mdlframe.bitsets import inline_kernel, inner_kernel, kernel, lowest_bit, popcount, slots_for
+from mdlframe.bitsets import (
+    inline_kernel,
+    inner_kernel,
+    kernel,
+    lowest_bit,
+    making_kernel,
+    popcount,
+    slots_for,
+)
 from mdlframe_tight.lengths import (
     ASKED,
     BITS,
@@ -110,7 +118,7 @@ def part_of(code: Code, starts: Ints, ids: Ids, weights: Ints) -> Part:
     )
 
 
-@kernel
+@making_kernel
 def blank_knowledge(code: Code) -> Knowledge:
     items = code.pattern_items
     return Knowledge(np.zeros(items, np.uint64), np.zeros(items, np.uint64), code.groups.leader)

@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from mdlframe.arrays import Ints, take_runs
-from mdlframe.bitsets import inner_kernel, kernel, popcount
+from mdlframe.arrays import Ints
+from mdlframe.bitsets import inner_kernel, kernel, making_kernel, popcount
 from mdlframe_tight.cover import ORDER_BITS, Code, Cover, Part, blank_knowledge, count_cover
-from mdlframe_tight.lengths import BITS, naming_bits
+from mdlframe_tight.lengths import BITS, pattern_bits
 from mdlframe_tight.questions import Patterns, holding_rows
 
 
-@kernel
+@making_kernel
 def falling_order(keys: Ints) -> Ints:
     """A Shell sort, which compiles in a fraction of the time that `np.argsort` takes."""
     order = np.empty(len(keys), np.int64)
@@ -59,10 +59,7 @@ def cover_of(code: Code, part: Part, pool: Patterns, active: int) -> tuple[Cover
     for pattern in falling_order(keys):
         places[pattern] = -1
         if 2 <= supports[pattern] < part.rows and keys[pattern] != last_key:
-            starts[kept + 1] = starts[kept]
-            for cell in range(pool.starts[pattern], pool.starts[pattern + 1]):
-                items[starts[kept + 1]] = pool.items[cell]
-                starts[kept + 1] += 1
+            _copy(pool, pattern, Patterns(starts, items), kept + 1)
             kept_active[kept], kept_supports[kept] = pattern < active, supports[pattern]
             places[pattern], last_key = kept, keys[pattern]
             kept += 1
@@ -83,12 +80,34 @@ def cover_of(code: Code, part: Part, pool: Patterns, active: int) -> tuple[Cover
     return cover, places
 
 
+@kernel
 def active_patterns(cover: Cover) -> Patterns:
-    return Patterns(*take_runs(*cover.patterns, np.flatnonzero(cover.active)))
+    pool, kept = cover.patterns, 0
+    starts, items = np.zeros(len(pool.starts), np.int64), np.empty(len(pool.items), np.int32)
+    for pattern in range(len(cover.active)):
+        if cover.active[pattern]:
+            kept += 1
+            _copy(pool, pattern, Patterns(starts, items), kept)
+    return Patterns(starts[: kept + 1], items[: starts[kept]])
 
 
+@inner_kernel
+def _copy(source: Patterns, pattern: int, target: Patterns, size: int) -> None:
+    """Write a pattern as the last of the target's first `size`."""
+    target.starts[size] = target.starts[size - 1]
+    for cell in range(source.starts[pattern], source.starts[pattern + 1]):
+        target.items[target.starts[size]] = source.items[cell]
+        target.starts[size] += 1
+
+
+@inner_kernel
 def total_bits(cover: Cover) -> float:
     """The size of the active patterns and of all answers."""
-    naming = naming_bits(active_patterns(cover).starts, len(cover.item_tallies))
-    answers = cover.pattern_tallies[cover.active, BITS].sum() + cover.item_tallies[:, BITS].sum()
-    return float(naming + answers + cover.totals[ORDER_BITS])
+    starts, bits = cover.patterns.starts, 1 + cover.totals[ORDER_BITS]
+    for pattern in range(len(cover.active)):
+        if cover.active[pattern]:
+            bits += pattern_bits(starts[pattern + 1] - starts[pattern], len(cover.item_tallies))
+            bits += cover.pattern_tallies[pattern, BITS]
+    for item in range(len(cover.item_tallies)):
+        bits += cover.item_tallies[item, BITS]
+    return float(bits)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mdlframe.arrays import Floats, Ints, Words
-from mdlframe.bitsets import inline_kernel, inner_kernel, kernel, popcount
+from mdlframe.bitsets import inline_kernel, inner_kernel, making_kernel, popcount
 from mdlframe_tight.cover import (
     UNSENT,
     Code,
@@ -23,7 +23,6 @@ from mdlframe_tight.lengths import ASKED, YES, pattern_bits
 from mdlframe_tight.questions import Knowledge, Patterns, asked_rows, forget, send
 
 APART, OVERLAPS, CONFLICTS = range(3)
-_WORK_PER_CALL = 2 * 10**7
 _ROUNDING = 1e-6
 
 
@@ -198,9 +197,11 @@ def _try(code: Code, part: Part, cover: Cover, effect: Effect, move: Ints) -> bo
     return False
 
 
-@kernel
-def try_moves(code: Code, part: Part, cover: Cover, moves: Ints) -> tuple[int, int]:
-    """Try moves for a moment. Gives how many were tried, and how many of those were kept."""
+@making_kernel
+def try_moves(
+    code: Code, part: Part, cover: Cover, moves: Ints, budget: int
+) -> tuple[int, int, int]:
+    """Try moves until `budget` is spent. Gives how many were tried and kept, and the work done."""
     size, words = len(cover.active), len(part.filled)
     longest = cover.patterns.starts[1]
     effect = Effect(
@@ -215,10 +216,10 @@ def try_moves(code: Code, part: Part, cover: Cover, moves: Ints) -> tuple[int, i
     for item in range(code.pattern_items):
         effect.own_item[item] = -1
     tried = kept = work = 0
-    while tried < len(moves) and work < _WORK_PER_CALL:
+    while tried < len(moves) and work < budget:
         trial = moves[tried, 0]
         if trial >= 0:
             kept += _try(code, part, cover, effect, moves[tried])
             work += min(words, cover.supports[trial]) * (size + 2000 * part.sized) + 50 * size
         tried += 1
-    return tried, kept
+    return tried, kept, work

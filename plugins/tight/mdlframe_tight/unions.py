@@ -8,7 +8,7 @@ import math
 import numpy as np
 
 from mdlframe.arrays import Floats, Ids, Ints, Words
-from mdlframe.bitsets import inner_kernel, kernel, lowest_bit, popcount
+from mdlframe.bitsets import inner_kernel, lowest_bit, making_kernel, popcount
 from mdlframe_tight.cover import Code, Cover, Part, blank_knowledge
 from mdlframe_tight.lengths import BITS_PER_NAT, YES
 from mdlframe_tight.pools import falling_order, fingerprint
@@ -31,7 +31,7 @@ def _usage_word(part: Part, cover: Cover, state: Knowledge, word: int, users: Wo
         state.known[item] = state.decided[item] = 0
 
 
-@kernel
+@making_kernel
 def _used_together(code: Code, part: Part, cover: Cover, entries: Ints) -> Ids:
     """For each two of `entries`, the later one first, the number of rows that use both."""
     together, state = np.zeros((len(entries), len(entries)), np.int32), blank_knowledge(code)
@@ -105,7 +105,7 @@ def _score_pairs(part: Part, together: Ids, usages: Floats, singles: int) -> int
     return found
 
 
-@kernel
+@making_kernel
 def ranked_pairs(code: Code, part: Part, cover: Cover) -> Ints:
     """The pairs of entries whose joint use is a surprise, the greatest first."""
     items, size, singles = code.pattern_items, 0, 0
@@ -157,7 +157,7 @@ def _append(cover: Cover, entry: int, pool: Patterns, pattern: int) -> None:
             pool.starts[pattern + 1] += 1
 
 
-@kernel
+@making_kernel
 def pool_with_unions(cover: Cover, pairs: Ints, tried: Ints, wanted: int) -> tuple[Patterns, Ints]:
     """The active patterns, then the first untried unions; and each union with its two parents.
 
