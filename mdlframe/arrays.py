@@ -16,15 +16,15 @@ Json: TypeAlias = Any
 def starts_of(lengths: NDArray[Any]) -> Ints:
     """Where each of the consecutive runs with these lengths starts, and where the last one ends."""
     starts = np.zeros(len(lengths) + 1, np.int64)
-    np.cumsum(lengths, out=starts[1:])
+    lengths.cumsum(out=starts[1:])
     return starts
 
 
 def take_runs(starts: Ints, values: Ids, runs: Ints) -> tuple[Ints, Ids]:
     """The starts and values of the ragged array that holds only `runs`, in that order."""
-    first = starts[runs]
-    lengths = starts[runs + 1] - first
+    first = starts.take(runs)
+    lengths = starts[1:].take(runs) - first
     taken = starts_of(lengths)
-    positions = np.repeat(first - taken[:-1], lengths)
-    positions += np.arange(taken[-1])
-    return taken, values[positions]
+    positions = (first - taken[:-1]).repeat(lengths)
+    positions += np.arange(len(positions))
+    return taken, values.take(positions)

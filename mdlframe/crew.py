@@ -1,7 +1,7 @@
 """Threads that share out batches of calls, however deeply the batches are nested.
 
 Whoever opens a batch works through it, and idle threads join in. So a batch never waits for a
-thread, and costs next to nothing while all are busy.
+thread.
 """
 
 import threading
@@ -50,6 +50,10 @@ class Crew:
 
     def close(self) -> None:
         self._pool.shutdown()
+
+    def has_backlog(self) -> bool:
+        """Whether a thread that fell idle would find work, so that a new batch is not needed."""
+        return any(batch.claimed < batch.end and not batch.enough for batch in self._open)
 
     def work_through(self, batch: Batch) -> list[Any]:
         try:

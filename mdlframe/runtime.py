@@ -12,7 +12,7 @@ from contextlib import AbstractContextManager, closing, contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypeVar, cast
 
 from mdlframe.crew import Batch, Crew
 from mdlframe.errors import InputError
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from mdlframe.cluster import Cluster
 
 T = TypeVar("T")
+U = TypeVar("U")
 Listener: TypeAlias = Callable[[str, int, int | None], None]
 StopReason: TypeAlias = Literal["time-limit", "interrupt"]
 
@@ -97,16 +98,27 @@ def width() -> int:
     return _current.get().width
 
 
-def parallel_map(function: Callable[..., T], tasks: Iterable[Any], *shared: Any) -> list[T]:
+def parallel_map(
+    function: Callable[..., T],
+    tasks: Iterable[Any],
+    *shared: Any,
+    effort: Callable[[Any], float] | None = None,
+) -> list[T]:
     """`[function(*shared, task) for task in tasks]`, on whichever threads or workers are free.
 
     A task may run in another process, so it returns its result and changes nothing. A cluster is
-    sent a `shared` object once in a run; a list, dict, set or array, once in a call.
+    sent a `shared` object once in a run; a list, dict, set or array, once in a call. Threads start
+    with the tasks of most `effort`, so that they end together.
     """
     run, tasks = _current.get(), list(tasks)
     if run.cluster is not None and len(tasks) > 1:
         return run.cluster.map(function, tasks, shared)
-    return in_turn([partial(function, *shared, task) for task in tasks])
+    calls = [partial(function, *shared, task) for task in tasks]
+    if not (effort and run.crew) or run.crew.has_backlog():
+        return in_turn(calls)
+    order = sorted(range(len(tasks)), key=lambda index: -effort(tasks[index]))
+    results = in_turn([calls[index] for index in order])
+    return [result for _, result in sorted(zip(order, results, strict=True))]
 
 
 def in_turn(calls: Sequence[Callable[[], T]], enough: Callable[[T], bool] | None = None) -> list[T]:
@@ -114,15 +126,23 @@ def in_turn(calls: Sequence[Callable[[], T]], enough: Callable[[T], bool] | None
 
     Idle threads start on later calls, so no call may depend on what another one does.
     """
-    run, results = _current.get(), []
-    if run.crew is not None and len(calls) > 1:
-        return run.crew.work_through(Batch([partial(_beside, run, call) for call in calls], enough))
-    for call in calls:
+    run = _current.get()
+    results: list[T] = []
+    for done, call in enumerate(calls):
+        if run.crew and done < len(calls) - 1 and not run.crew.has_backlog():
+            rest = [partial(_beside, run, call) for call in calls[done:]]
+            return results + run.crew.work_through(Batch(rest, enough))
         checkpoint()
         results.append(call())
         if enough and enough(results[-1]):
             break
     return results
+
+
+def both(first: Callable[[], T], second: Callable[[], U]) -> tuple[T, U]:
+    """The results of two unlike calls, made as by `in_turn`."""
+    one, other = in_turn([first, second])
+    return cast(T, one), cast(U, other)
 
 
 def _beside(run: _Run, call: Callable[[], T], unwanted: Callable[[], bool]) -> T:

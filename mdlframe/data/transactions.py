@@ -1,7 +1,7 @@
 """Transactions: rows that are sets of items."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Self
 
@@ -108,7 +108,7 @@ class Transactions:
         return type(self)(self.items, starts, ids, self.weights[rows], self.columns)
 
     def weighted(self, weights: Ints) -> Self:
-        return replace(self, weights=weights)
+        return type(self)(self.items, self.starts, self.ids, weights, self.columns)
 
     def distinct(self) -> tuple[Self, Ints]:
         """The distinct rows with their weights, sorted so that similar ones are neighbours."""

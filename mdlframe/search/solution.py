@@ -65,9 +65,10 @@ class Solution:
 
 def membership_bits(sizes: Ints | Floats) -> float:
     """The price of naming every row's component: n H(shares), and ½ log n for each free share."""
-    sizes = sizes[sizes > 0]
-    rows = float(sizes.sum())
-    return float(sizes @ np.log2(rows / sizes)) + (len(sizes) - 1) * math.log2(rows) / 2
+    held = [size for size in sizes.tolist() if size > 0]
+    rows = sum(held)
+    naming = math.fsum(size * math.log2(rows / size) for size in held)
+    return naming + (len(held) - 1) * math.log2(rows) / 2
 
 
 def share_bits(sizes: Ints | Floats, membership: bool) -> Floats:

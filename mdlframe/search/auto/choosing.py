@@ -6,7 +6,7 @@ import numpy as np
 
 from mdlframe import runtime
 from mdlframe.search.auto.forcing import claims, without_unclaimed
-from mdlframe.search.auto.merging import coarser
+from mdlframe.search.auto.merging import ladder
 from mdlframe.search.auto.mixture import Mixture, noise, smallest
 from mdlframe.search.problem import Problem
 from mdlframe.search.solution import Bits, Merge, Settings
@@ -27,11 +27,11 @@ class Found:
 def descend(found: Found) -> list[Mixture]:
     """Record the merges down to one component, and give the mixtures on the way."""
     runtime.progress("Merging into coarser views")
-    steps = list(coarser(found.problem, found.mixture))
-    levels = [found.mixture, *(mixture for _, mixture in steps)]
+    merges, coarser = ladder(found.problem, found.mixture)
+    levels = [found.mixture, *coarser]
     # The last level knows the patterns of all the others, so it may beat the first fit.
     found.single = levels[-1] = smallest(found.single, levels[-1])
-    found.merges = [merge for merge, _ in steps]
+    found.merges = merges
     found.curve |= {len(level): level.bits for level in levels}
     return levels
 

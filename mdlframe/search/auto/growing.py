@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 import numpy as np
 
@@ -14,7 +15,7 @@ from mdlframe.search.auto.mixture import (
     Doubts,
     Mixture,
     drawn_parts,
-    fit,
+    fit_all,
     least_gain,
     model_total,
     probabilities,
@@ -52,21 +53,30 @@ def grown(
         yield in_two.split(problem, mixture, max_k, rng)
         if few:
             yield in_many.split(problem, mixture, max_k, rng)
-        if offers(mixture.coder, CanRefit):
-            yield _afresh(problem, mixture)
-        yield dissolved(problem, mixture, rng)
-        yield next(coarser(problem, mixture))[1]
-        yield settled(problem, mixture, rng)
+        yield _mended(problem, mixture, rng)
 
     while True:
         runtime.progress(f"Splitting: {len(mixture)} so far")
-        for moved in moves(mixture):
-            enough = least_gain(mixture) if len(moved) == len(mixture) else 0
-            if moved.total < mixture.total - enough:
-                yield (mixture := moved)
-                break
-        else:
+        moved = next(filter(partial(_gains, mixture), moves(mixture)), None)
+        if moved is None:
             return
+        yield (mixture := moved)
+
+
+def _gains(mixture: Mixture, moved: Mixture) -> bool:
+    return moved.total < mixture.total - (least_gain(mixture) if len(moved) == len(mixture) else 0)
+
+
+def _mended(problem: Problem, mixture: Mixture, rng: np.random.Generator) -> Mixture:
+    """The first move that gains without a split, or else the last one."""
+    for_dissolving, for_settling = rng.spawn(2)
+    moves = [
+        lambda: _afresh(problem, mixture),
+        lambda: dissolved(problem, mixture, for_dissolving),
+        lambda: next(coarser(problem, mixture))[1].tuned(),
+        lambda: settled(problem, mixture, for_settling),
+    ]
+    return runtime.in_turn(moves, enough=partial(_gains, mixture))[-1]
 
 
 @dataclass
@@ -125,10 +135,12 @@ def settled(problem: Problem, mixture: Mixture, rng: np.random.Generator) -> Mix
 
 def _afresh(problem: Problem, mixture: Mixture) -> Mixture:
     """Refits can cling to what they inherited, so try each part from nothing, once."""
+    if not offers(mixture.coder, CanRefit):
+        return mixture
     stale = [component for component in mixture.components if not component.tried_afresh]
     tasks = [(mixture.coder, component.part, ()) for component in stale]
     better = {}
-    for component, model in zip(stale, runtime.parallel_map(fit, tasks, problem), strict=True):
+    for component, model in zip(stale, fit_all(problem, tasks), strict=True):
         component.tried_afresh = True
         if model_total(model) < model_total(component.model):
             better[component] = Component(component.part, model, tried_afresh=True)
@@ -147,7 +159,7 @@ def under(
     earlier: list[list[Model]] = [[] for _ in parts]
     for _ in range(2):
         tasks = [(coder, part, start) for part, start in zip(parts, earlier, strict=True)]
-        components = tuple(map(Component, parts, runtime.parallel_map(fit, tasks, problem)))
+        components = tuple(map(Component, parts, fit_all(problem, tasks)))
         mixture = Mixture(coder, components, membership, doubts).tuned()
         if mixture.coder is coder:
             break

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
+from itertools import islice
 
 import numpy as np
 
@@ -12,15 +14,18 @@ from mdlframe.search.auto.mixture import (
     Matrix,
     Mixture,
     fit,
+    fit_all,
     model_total,
     reassigned,
     refined,
+    smallest,
 )
 from mdlframe.search.auto.splitting import SAMPLE_ROWS
 from mdlframe.search.problem import Part, Problem
 from mdlframe.search.solution import Merge
 
 _TRIED = 3
+_LAST_FEW = 4
 
 
 def without(
@@ -38,13 +43,13 @@ def dissolved(problem: Problem, mixture: Mixture, rng: np.random.Generator) -> M
         rows, weights = component.part
         elsewhere = np.delete(costs[:, rows], index, axis=0).min(axis=0, initial=np.inf)
         losses.append(weights @ (elsewhere - costs[index, rows]) - _overhead(component))
-    for index in np.argsort(losses)[: min(_TRIED, len(mixture) - 1)].tolist():
-        if len(problem) > SAMPLE_ROWS and losses[index] > mixture.sizes[index]:
-            continue  # a bit a row is more than a refit wins back, and here a trial is dear
-        smaller = without(problem, mixture, index, rng)
-        if smaller.total < mixture.total:
-            return smaller
-    return mixture
+    tried = np.argsort(losses)[: min(_TRIED, len(mixture) - 1)].tolist()
+    if (
+        len(problem) > SAMPLE_ROWS
+    ):  # a bit a row is more than a refit wins back, and trials are dear
+        tried = [index for index in tried if losses[index] <= mixture.sizes[index]]
+    trials = [partial(without, problem, mixture, index, rng.spawn(1)[0]) for index in tried]
+    return smallest(mixture, *runtime.in_turn(trials, lambda less: less.total < mixture.total))
 
 
 def _overhead(component: Component) -> float:
@@ -63,7 +68,7 @@ def coarser(problem: Problem, mixture: Mixture) -> Iterator[tuple[Merge, Mixture
         keys = [(mixture.components[one], mixture.components[other]) for one, other in pairs]
         new = [key for key in keys if key not in fitted]
         tasks = [(mixture.coder, _united(a.part, b.part), [a.model, b.model]) for a, b in new]
-        models = runtime.parallel_map(fit, tasks, problem)
+        models = fit_all(problem, tasks)
         fitted |= {k: Component(t[1], m) for k, t, m in zip(new, tasks, models, strict=True)}
         options = [
             _merged(mixture, *pair, fitted[key]) for pair, key in zip(pairs, keys, strict=True)
@@ -71,7 +76,27 @@ def coarser(problem: Problem, mixture: Mixture) -> Iterator[tuple[Merge, Mixture
         best = min(range(len(pairs)), key=lambda option: options[option].total)
         mixture, (one, other) = options[best], pairs[best]
         fitted = {key: value for key, value in fitted.items() if not set(key) & set(keys[best])}
-        yield Merge(names[one], names.pop(other)), mixture.tuned()
+        yield Merge(names[one], names.pop(other)), mixture
+
+
+def ladder(problem: Problem, mixture: Mixture) -> tuple[list[Merge], list[Mixture]]:
+    """The merges down to one component, and the mixture after each.
+
+    The last merge leaves no choice and takes longest, so it is fitted beside those before it.
+    """
+    if len(mixture) == 1:
+        return [], []
+    merging = coarser(problem, mixture)
+    steps = list(islice(merging, max(0, len(mixture) - _LAST_FEW)))
+    few = steps[-1][1] if steps else mixture
+    task = few.coder, problem.everything(), few.models
+    later, whole = runtime.both(
+        lambda: list(islice(merging, len(few) - 2)), lambda: fit(problem, task)
+    )
+    merges = [merge for merge, _ in steps + later]
+    (other,) = set(range(1, len(mixture))) - {merge.absorbed for merge in merges}
+    levels = [*(level for _, level in steps + later), few.having([Component(task[1], whole)])]
+    return [*merges, Merge(0, other)], [level.tuned() for level in levels]
 
 
 def _closest_pairs(mixture: Mixture, costs: Matrix) -> list[tuple[int, int]]:

@@ -8,6 +8,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -20,6 +21,7 @@ from mdlframe.search.problem import Part, Problem, size_of
 from mdlframe.search.solution import Bits, share_bits
 
 Matrix = NDArray[np.floating[Any]]  # a line for each component, a column for each row
+Task = tuple[Coder, Part, Sequence[Model]]  # a part to fit, and the models to start from
 
 _CERTAIN = 1 - 1e-3
 _NEGLIGIBLE = 1e-4
@@ -126,14 +128,14 @@ def probabilities(costs: Matrix) -> Matrix:
 
 
 def parts_by_label(problem: Problem, labels: Ints, k: int) -> list[Part]:
-    return _parts(np.arange(len(problem)), labels, problem.weights, k)
+    rows = labels.astype(np.uint16).argsort(kind="stable")
+    return _cut(rows, problem.weights[rows], labels, k)
 
 
-def _parts(rows: Ints, labels: Ints, copies: Ints, k: int) -> list[Part]:
-    order = np.argsort(labels * (rows.max() + 1) + rows)
-    rows, copies = rows[order], copies[order]
-    ends = np.cumsum(np.bincount(labels, minlength=k)).tolist()
-    return [Part(rows[a:b], copies[a:b]) for a, b in zip([0, *ends], ends, strict=False)]
+def _cut(rows: Ints, copies: Ints, labels: Ints, k: int) -> list[Part]:
+    """The parts, from rows that are in the order of their labels."""
+    ends = accumulate(np.bincount(labels, minlength=k).tolist(), initial=0)
+    return [Part(rows[start:end], copies[start:end]) for start, end in pairwise(ends)]
 
 
 def drawn_parts(
@@ -141,19 +143,18 @@ def drawn_parts(
 ) -> tuple[list[Part], Doubts]:
     """Give each copy of each row a label drawn from its probabilities."""
     certain = odds.max(axis=0) > _CERTAIN
-    sure, doubtful = np.flatnonzero(certain), np.flatnonzero(~certain)
+    (sure,), (doubtful,) = certain.nonzero(), (~certain).nonzero()
     chances = odds.T[doubtful].astype(np.float64)
     chances /= chances.sum(axis=1, keepdims=True)
     draws = rng.multinomial(problem.weights[doubtful], chances)
-    which, labels = np.nonzero(draws)
-    doubts = Doubts(labels, draws[which, labels], odds[:, doubtful[which]])
-    parts = _parts(
-        np.concatenate([sure, doubtful[which]]),
-        np.concatenate([odds.argmax(axis=0)[sure], labels]),
-        np.concatenate([problem.weights[sure], doubts.copies]),
-        len(odds),
-    )
-    return parts, doubts
+    which, labels = draws.nonzero()
+    drawn = doubtful[which]
+    doubts = Doubts(labels, draws[which, labels], odds[:, drawn])
+    rows = np.concatenate([sure, drawn])
+    labels = np.concatenate([odds.argmax(axis=0)[sure], labels])
+    copies = np.concatenate([problem.weights[sure], doubts.copies])
+    order = (labels * len(problem) + rows).argsort()
+    return _cut(rows[order], copies[order], labels, len(odds)), doubts
 
 
 def refitted(
@@ -163,22 +164,25 @@ def refitted(
     held = [index for index, part in enumerate(parts) if len(part.rows)]
     components = {index: earlier.components[index] for index in held}
     changed = [index for index in held if not _same(parts[index], components[index].part)]
-    changed.sort(key=lambda index: -len(parts[index].rows))  # the longest tasks start first
     tasks = [(earlier.coder, parts[index], [components[index].model]) for index in changed]
-    for index, model in zip(changed, runtime.parallel_map(fit, tasks, problem), strict=True):
+    for index, model in zip(changed, fit_all(problem, tasks), strict=True):
         components[index] = Component(parts[index], model)
     if doubts and len(held) < len(parts):
         doubts = Doubts(np.searchsorted(held, doubts.labels), doubts.copies, doubts.odds[held])
     return Mixture(earlier.coder, tuple(components.values()), earlier.membership, doubts)
 
 
-def fit(problem: Problem, task: tuple[Coder, Part, Sequence[Model]]) -> Model:
+def fit_all(problem: Problem, tasks: Sequence[Task]) -> list[Model]:
+    return runtime.parallel_map(fit, tasks, problem, effort=lambda task: len(task[1].rows))
+
+
+def fit(problem: Problem, task: Task) -> Model:
     coder, part, earlier = task
     return problem.fit(coder, problem.part(*part), earlier)
 
 
 def _same(one: Part, other: Part) -> bool:
-    return np.array_equal(one.rows, other.rows) and np.array_equal(one.weights, other.weights)
+    return all(ours.tobytes() == theirs.tobytes() for ours, theirs in zip(one, other, strict=True))
 
 
 def reassigned(problem: Problem, mixture: Mixture, rng: np.random.Generator | None) -> Mixture:

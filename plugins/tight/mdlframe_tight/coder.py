@@ -8,21 +8,17 @@ import numpy as np
 
 from mdlframe.arrays import Floats, starts_of
 from mdlframe.data.transactions import Transactions
-from mdlframe_tight.cover import ORDER_BITS, Code
-from mdlframe_tight.fitting import best_cover
+from mdlframe_tight.cover import Code
+from mdlframe_tight.fitting import fitted
 from mdlframe_tight.groups import find_groups, no_groups
 from mdlframe_tight.lengths import (
-    BITS,
     PRIOR_BITS,
-    YES,
     best_prior,
     item_prior,
-    naming_bits,
     pattern_prior,
     rates_and_bits,
 )
-from mdlframe_tight.model import TightModel
-from mdlframe_tight.pools import active_patterns
+from mdlframe_tight.model import NOT_SEARCHED, TightModel
 from mdlframe_tight.pricing import Tariff
 from mdlframe_tight.proposal import settled
 from mdlframe_tight.questions import NO_PATTERNS, PATTERN_ITEMS, Groups, Patterns
@@ -51,26 +47,24 @@ class TightCoder:
 
     def refit(self, part: Transactions, earlier: Sequence[TightModel]) -> TightModel:
         start = _joined([model.tariff.patterns for model in earlier])
-        searched = earlier[0].searched if len(earlier) == 1 else None
-        cover, supports, searched = best_cover(self.code, part, start, searched)
-        patterns, tallies = active_patterns(cover), cover.pattern_tallies[cover.active]
-        pattern_rates = np.empty(len(tallies))
-        rates_and_bits(self.code.pattern_prior, tallies, pattern_rates)
-        other_bits = tallies[:, BITS].sum() + cover.totals[ORDER_BITS]
-        other_bits -= part.total_weight * math.log2(1 - 2.0**-self.blank.escape_bits)
-        if self.blank.sized:
-            other_bits += self.blank.size_bits[part.lengths] @ part.weights
-        model = TightModel(
+        searched = earlier[0].searched if len(earlier) == 1 else NOT_SEARCHED
+        fit, blank = fitted(self.code, part, start, searched), self.blank
+        row_bits = -part.total_weight * math.log2(1 - 2.0**-blank.escape_bits)
+        if blank.sized:
+            row_bits += float(blank.size_bits[part.lengths] @ part.weights)
+        return TightModel(
             part.items,
-            self.blank._replace(patterns=patterns, pattern_rates=pattern_rates),
-            np.concatenate([tallies[:, YES], cover.item_tallies[:, YES]]).astype(np.int64),
-            np.concatenate([cover.supports[cover.active], supports]),
-            naming_bits(patterns.starts, len(part.items)),
-            float(other_bits),
-            cover.item_tallies,
-            searched,
+            blank._replace(
+                patterns=fit.patterns, pattern_rates=fit.pattern_rates, item_rates=fit.item_rates
+            ),
+            fit.usages,
+            fit.supports,
+            fit.naming_bits,
+            row_bits + fit.pattern_bits + fit.item_bits,
+            fit.item_tallies,
+            fit.searched,
+            fit.item_bits,
         )
-        return self._with_items_priced(model)
 
     def _with_items_priced(self, model: TightModel) -> TightModel:
         rates = np.empty(len(model.items))
@@ -79,6 +73,7 @@ class TightCoder:
             model,
             tariff=model.tariff._replace(item_rates=rates),
             data_bits=model.data_bits - model.item_bits + bits,
+            searched=NOT_SEARCHED,
             item_bits=bits,
         )
 
@@ -87,7 +82,7 @@ class TightCoder:
         if prior == self.code.item_prior:
             return self, models
         coder = replace(self, code=self.code._replace(item_prior=prior))
-        return coder, [coder._with_items_priced(replace(m, searched=None)) for m in models]
+        return coder, [coder._with_items_priced(model) for model in models]
 
     def propose(self, part: Transactions, start: Floats) -> Floats:
         return settled(part, self.blank.sized, np.array(start, np.float64, order="C"))

@@ -9,7 +9,6 @@ from mdlframe.arrays import Flags, Floats, Ids, Ints, Words
 from mdlframe.bitsets import (
     inline_kernel,
     inner_kernel,
-    kernel,
     lowest_bit,
     making_kernel,
     popcount,
@@ -85,7 +84,7 @@ class Cover(NamedTuple):
     totals: Floats
 
 
-@kernel
+@making_kernel
 def part_of(code: Code, starts: Ints, ids: Ids, weights: Ints) -> Part:
     slots = slots_for(weights)
     words = len(slots.word_weights)

@@ -60,6 +60,7 @@ def _slab(sized: bool, a: float, b: float, weight: float) -> Slab:
     return Slab(a, b, math.lgamma(a) + rest - math.log(weight) if weight else math.inf)
 
 
+@cache
 def item_prior(sized: bool, a: float = 0.5, b: float = 1.0, certain: float = 0.25) -> Prior:
     always = 0.0 if sized else certain / 4
     usual = _slab(sized, a, b, (1 - certain) * (1 - WIDE_SHARE))
@@ -198,14 +199,18 @@ def best_prior(start: Prior, tallies: Floats) -> Prior:
         _CERTAIN.index(start.never + start.always),
     )
     while True:
-        near = [(best[0] + a, best[1] + b, best[2] + certain) for a, b, certain in _STEPS]
-        near = [p for p in near if min(p) >= 0 and all(map(lt, p, map(len, (_A, _B, _CERTAIN))))]
-        previous, best = best, min(near, key=lambda place: prior_at(*place)[0])
+        previous, best = best, min(_neighbours(*best), key=lambda place: prior_at(*place)[0])
         if best == previous:
             return prior_at(*best)[1]
 
 
-@kernel
+@cache
+def _neighbours(a: int, b: int, certain: int) -> list[tuple[int, int, int]]:
+    near = [(a + step[0], b + step[1], certain + step[2]) for step in _STEPS]
+    return [p for p in near if min(p) >= 0 and all(map(lt, p, map(len, (_A, _B, _CERTAIN))))]
+
+
+@inner_kernel
 def naming_bits(starts: Ints, alphabet: int) -> float:
     """The size of a list of patterns, with one bit that ends it."""
     bits = 1.0

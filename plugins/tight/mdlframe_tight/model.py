@@ -14,6 +14,7 @@ from mdlframe.protocols import Details, Pattern
 from mdlframe_tight.escapes import regular
 from mdlframe_tight.pricing import Tariff, item_prices, price_rows
 
+NOT_SEARCHED = np.zeros(0)
 _ROWS_PER_CALL = 1 << 15
 
 
@@ -32,16 +33,16 @@ class TightModel:
     model_bits: float
     data_bits: float
     item_tallies: Floats = field(default_factory=lambda: np.zeros((0, 0)))
-    searched: Floats | None = None
+    searched: Floats = field(default_factory=lambda: NOT_SEARCHED)
     item_bits: float = 0.0
 
     def row_bits(self, data: Transactions) -> Floats:
-        rows, prices = regular(data, self.tariff.groups), item_prices(self.tariff)
+        rows = regular(data, self.tariff.groups)
         bits = np.empty(64 * len(rows.present))
         for first in range(0, len(data), _ROWS_PER_CALL):
             runtime.checkpoint()
-            price_rows(self.tariff, prices, rows, first, bits[first : first + _ROWS_PER_CALL])
-        return np.maximum(bits[: len(data)], 0)  # sums that cancel can end just below zero
+            price_rows(self.tariff, rows, first, bits[first : first + _ROWS_PER_CALL])
+        return bits[: len(data)]
 
     def item_sets(self) -> list[list[int]]:
         starts, items = (array.tolist() for array in self.tariff.patterns)

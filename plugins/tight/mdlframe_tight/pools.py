@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from mdlframe.arrays import Ints
-from mdlframe.bitsets import inner_kernel, kernel, making_kernel, popcount
+from mdlframe.arrays import Flags, Ints
+from mdlframe.bitsets import inner_kernel, making_kernel, popcount
 from mdlframe_tight.cover import ORDER_BITS, Code, Cover, Part, blank_knowledge, count_cover
 from mdlframe_tight.lengths import BITS, pattern_bits
 from mdlframe_tight.questions import Patterns, holding_rows
@@ -37,9 +37,9 @@ def fingerprint(patterns: Patterns, pattern: int) -> int:
     return int(np.int64(mixed >> np.uint64(2)))
 
 
-@kernel
-def cover_of(code: Code, part: Part, pool: Patterns, active: int) -> tuple[Cover, Ints]:
-    """The cover in which the pool's first `active` patterns are active, and where each went.
+@making_kernel
+def cover_of(code: Code, part: Part, pool: Patterns, active: Flags) -> tuple[Cover, Ints]:
+    """The cover by the pool's `active` patterns, and where each pattern went.
 
     Patterns go by length, then support, falling. A repeat, or one that one row or every row holds,
     is left out, and its place is -1.
@@ -60,7 +60,7 @@ def cover_of(code: Code, part: Part, pool: Patterns, active: int) -> tuple[Cover
         places[pattern] = -1
         if 2 <= supports[pattern] < part.rows and keys[pattern] != last_key:
             _copy(pool, pattern, Patterns(starts, items), kept + 1)
-            kept_active[kept], kept_supports[kept] = pattern < active, supports[pattern]
+            kept_active[kept], kept_supports[kept] = active[pattern], supports[pattern]
             places[pattern], last_key = kept, keys[pattern]
             kept += 1
     cover = Cover(
@@ -80,7 +80,7 @@ def cover_of(code: Code, part: Part, pool: Patterns, active: int) -> tuple[Cover
     return cover, places
 
 
-@kernel
+@making_kernel
 def active_patterns(cover: Cover) -> Patterns:
     pool, kept = cover.patterns, 0
     starts, items = np.zeros(len(pool.starts), np.int64), np.empty(len(pool.items), np.int32)

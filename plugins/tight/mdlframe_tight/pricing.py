@@ -162,8 +162,10 @@ def _price_words(
 
 
 @kernel
-def price_rows(tariff: Tariff, prices: Floats, rows: Regular, first: int, bits: Floats) -> None:
+def price_rows(tariff: Tariff, rows: Regular, first: int, bits: Floats) -> None:
     """Fill in `bits` for the rows from `first` on. Both come in whole words."""
     width = rows.present.shape[1]
     state = Knowledge(np.zeros(width, np.uint64), np.zeros(width, np.uint64), tariff.groups.leader)
-    _price_words(tariff, prices, rows, first, bits, state, np.zeros(64, np.float64))
+    _price_words(tariff, item_prices(tariff), rows, first, bits, state, np.zeros(64, np.float64))
+    for row in range(len(bits)):
+        bits[row] = max(bits[row], 0.0)  # sums that cancel can end just below zero

@@ -1,17 +1,11 @@
-"""Finding a part's patterns: try the best unions, prune, and repeat until nothing is gained.
+"""Finding a part's patterns: try the best unions, prune, and repeat until nothing is gained."""
 
-All of it is one kernel, since a small part's rounds take less time than Python takes to call them,
-and since Python would hold up the other threads.
-"""
-
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from mdlframe import runtime
-from mdlframe.arrays import Floats, Ints
-from mdlframe.bitsets import inner_kernel, kernel, making_kernel
+from mdlframe.arrays import Flags, Floats, Ints
+from mdlframe.bitsets import inner_kernel, making_kernel
 from mdlframe_tight.cover import Code, Cover, Part
 from mdlframe_tight.lengths import YES
 from mdlframe_tight.pools import cover_of, falling_order, total_bits
@@ -22,67 +16,63 @@ from mdlframe_tight.unions import pool_with_unions, ranked_pairs
 _UNIONS_PER_ROUND = 50
 _MOST_PATTERNS = 1000  # no round starts beyond this, since each trial walks them all
 _WORTH_ANOTHER_PASS = 10
-_WORK_PER_CALL = 2 * 10**7
 
-# What the moves in hand are: none yet, the removal of inherited patterns, unions, or removals.
-_STARTING, _INHERITED, _JOINING, _PRUNING = range(4)
-_STATE = np.dtype([(name, np.int64) for name in ("stage", "kept", "kept_in_pass")])
+# What the moves in hand are: none yet, removals of inherited patterns, unions, removals, or none.
+STARTING, _INHERITED, _JOINING, _PRUNING, ENDED = range(5)
 
 
 class Search(NamedTuple):
-    """`usages` are the patterns' before this round's unions; `tried` has this pass's unions."""
+    """Where the search for patterns stands.
 
-    cover: Cover
-    moves: Ints
-    usages: Floats
-    tried: Ints
-    state: NDArray[Any]
+    `usages` are those from before this round's unions, and `tried` has the unions of this pass.
+    """
 
-
-def improved(code: Code, part: Part, cover: Cover) -> Cover:
-    tried = np.zeros(1021 + 128 * len(part.filled), np.int64)
-    search = Search(cover, np.zeros((0, 1), np.int64), np.zeros(0), tried, np.zeros(1, _STATE))
-    while True:
-        search, done = _advance(code, part, search)
-        if done:
-            return search.cover
-        runtime.checkpoint()
+    stage: int
+    pool: Patterns
+    active: Flags
+    moves: Ints = np.zeros((0, 1), np.int64)
+    usages: Floats = np.zeros(0)
+    tried: Ints = np.zeros(0, np.int64)
+    kept: int = 0
+    kept_in_pass: int = 0
 
 
-@kernel
-def _advance(code: Code, part: Part, search: Search) -> tuple[Search, bool]:
-    """Go on for a moment. Gives where to resume, and whether the search has ended."""
-    cover, moves, usages, tried, states = search
-    state, work = states[0], 0
-    while work < _WORK_PER_CALL:
+@making_kernel
+def advanced(
+    code: Code, part: Part, cover: Cover, search: Search, budget: int
+) -> tuple[Cover, Search]:
+    """Go on from the cover of the search's pool, until the search ends or `budget` is spent."""
+    stage, _, _, moves, usages, tried, kept, kept_in_pass = search
+    while budget > 0 and stage != ENDED:
         if len(moves):
-            made, kept, spent = try_moves(code, part, cover, moves, _WORK_PER_CALL - work)
-            moves, work, state.kept = moves[made:], work + spent, state.kept + kept
-            continue
-        if state.stage == _INHERITED and _active(cover):  # each can pay, and all lose together
-            none = Patterns(cover.patterns.starts[:1], cover.patterns.items[:0])
-            bare = cover_of(code, part, none, np.int64(0))[0]
-            cover = bare if total_bits(bare) < total_bits(cover) else cover
-        elif state.stage == _JOINING and state.kept:
-            state.kept_in_pass += state.kept
-            state.stage, moves = _PRUNING, _removals(cover, usages)
-            continue
-        if state.stage == _INHERITED or state.stage == _PRUNING:
+            made, paid, work = try_moves(code, part, cover, moves, budget)
+            moves, kept, budget = moves[made:], kept + paid, budget - work
+        elif stage in (_INHERITED, _PRUNING):
+            if stage == _INHERITED:
+                cover = _or_bare(code, part, cover)
             cover, moves, usages = _with_unions(code, part, cover, tried)
-            state.stage, state.kept = _JOINING, 0
-            work += len(part.filled) * (len(cover.active) + code.pattern_items) * 32
-            continue
-        # A union that failed may pay after many others were kept; then all get another trial.
-        if (
-            state.stage == _JOINING
-            and state.kept_in_pass < _WORTH_ANOTHER_PASS + _active(cover) / 5
-        ):
-            return Search(cover, moves, usages, tried, states), True
-        state.stage = _INHERITED if state.stage == _STARTING else _PRUNING
-        state.kept_in_pass, moves = 0, _removals(cover, usages[:0])
-        for place in range(len(tried)):
-            tried[place] = 0
-    return Search(cover, moves, usages, tried, states), False
+            stage, kept = _JOINING, 0
+            budget -= 32 * len(part.filled) * (len(cover.active) + code.pattern_items)
+        elif stage == _JOINING and kept:
+            stage, moves, kept_in_pass = _PRUNING, _removals(cover, usages), kept_in_pass + kept
+        elif stage == _JOINING and kept_in_pass < _WORTH_ANOTHER_PASS + _active(cover) / 5:
+            stage = ENDED
+        else:  # a union that failed may pay after many others were kept, so a new pass tries all
+            stage, kept_in_pass = _INHERITED if stage == STARTING else _PRUNING, 0
+            moves = _removals(cover, usages[:0])
+            tried = np.zeros(1021 + 128 * len(part.filled), np.int64)
+    search = Search(stage, cover.patterns, cover.active, moves, usages, tried, kept, kept_in_pass)
+    return cover, search
+
+
+@making_kernel
+def _or_bare(code: Code, part: Part, cover: Cover) -> Cover:
+    """Inherited patterns can each pay, and yet lose together."""
+    if not _active(cover):
+        return cover
+    none = Patterns(cover.patterns.starts[:1], cover.patterns.items[:0])
+    bare = cover_of(code, part, none, cover.active[:0])[0]
+    return bare if total_bits(bare) < total_bits(cover) else cover
 
 
 @inner_kernel
@@ -102,7 +92,10 @@ def _with_unions(code: Code, part: Part, cover: Cover, tried: Ints) -> tuple[Cov
     wanted = max(_UNIONS_PER_ROUND, active // 2)
     pool, moves = pool_with_unions(cover, ranked_pairs(code, part, cover), tried, wanted)
     if len(moves):
-        cover, places = cover_of(code, part, pool, active)
+        flags = np.zeros(len(pool.starts) - 1, np.bool_)
+        for pattern in range(active):
+            flags[pattern] = True
+        cover, places = cover_of(code, part, pool, flags)
         for move in range(len(moves)):
             for side in range(3):
                 moves[move, side] = -1 if moves[move, side] < 0 else places[moves[move, side]]
