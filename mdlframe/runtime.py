@@ -145,6 +145,11 @@ def both(first: Callable[[], T], second: Callable[[], U]) -> tuple[T, U]:
     return cast(T, one), cast(U, other)
 
 
+def meanwhile(call: Callable[[], T], extras: Sequence[Callable[[], object]]) -> T:
+    """The result of `call`. Until it is there, and no longer, idle threads make the `extras`."""
+    return cast(T, in_turn([call, *extras], enough=lambda _: True)[0])
+
+
 def _beside(run: _Run, call: Callable[[], T], unwanted: Callable[[], bool]) -> T:
     return as_task(call, lambda: unwanted() or run.abandoned(), run.deadline, run.crew)
 

@@ -1,7 +1,8 @@
 """The default search, for any compressor: grow from one component while the total falls."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import chain
 
 import numpy as np
@@ -15,6 +16,7 @@ from mdlframe.search.auto.growing import FEW_ROWS, grown, under
 from mdlframe.search.auto.mixture import Mixture, smallest
 from mdlframe.search.auto.repeats import rests_on_repeats
 from mdlframe.search.auto.splitting import carried_over, sample_of
+from mdlframe.search.auto.starts import FIRST_TRIES, Start, with_openings
 from mdlframe.search.problem import Problem
 from mdlframe.search.solution import Settings, Solution
 
@@ -32,13 +34,18 @@ def search(problem: Problem, coder: Coder, settings: Settings) -> Solution:
     runtime.progress("Compressing the whole database")
     sample = sample_of(problem, rng)
     coders = [coder, *(coder.alternatives() if offers(coder, HasAlternatives) else ())]
-    singles = runtime.parallel_map(_single, [(c, settings.membership) for c in coders], sample)
+    # Several codes keep several threads busy; one leaves them free for the first splits.
+    first = with_openings(sample, coder, settings, rng) if len(coders) == 1 else FIRST_TRIES
+    singles = runtime.meanwhile(
+        lambda: runtime.parallel_map(_single, [(c, settings.membership) for c in coders], sample),
+        [partial(start.opening.mixture, sample) for start in first if start.opening],
+    )
     start = smallest(*singles)
     single = start if sample is problem else carried_over(problem, start, None).tuned()
     found = Found(problem, single, single)
     with runtime.until_stopped(settings.deadline) as stop:
         if settings.k != 1:
-            _find(found, sample, singles, settings, rng)
+            _find(found, sample, singles, first, settings, rng)
     mixture, single = found.mixture, found.single
     if found.problem is not problem:
         mixture = smallest(single, carried_over(problem, mixture, rng))
@@ -68,14 +75,16 @@ def _find(
     found: Found,
     sample: Problem,
     singles: list[Mixture],
+    first: Sequence[Start],
     settings: Settings,
     rng: np.random.Generator,
 ) -> None:
     problem, single, max_k = found.problem, found.single, settings.k or settings.max_k
     found.problem, found.mixture = sample, smallest(*singles)
     for _ in range(settings.restarts):
-        for mixture in _grown_under_best_code(sample, singles, max_k, rng):
+        for mixture in _grown_under_best_code(sample, singles, first, max_k, rng):
             found.mixture = smallest(found.mixture, mixture)
+        first = FIRST_TRIES
     if sample is not problem:
         runtime.progress("Extending the sample's components to all rows")
         extended = single
@@ -97,7 +106,11 @@ def _find(
 
 
 def _grown_under_best_code(
-    problem: Problem, singles: list[Mixture], max_k: int, rng: np.random.Generator
+    problem: Problem,
+    singles: list[Mixture],
+    tries: Sequence[Start],
+    max_k: int,
+    rng: np.random.Generator,
 ) -> Iterator[Mixture]:
     """Grow under each code that comes close for one component; others may take over the best.
 
@@ -115,6 +128,6 @@ def _grown_under_best_code(
         else:
             start = single
         if start.total <= (limit if start is single else to_beat):
-            for mixture in chain([start], grown(problem, start, max_k, rng)):
+            for mixture in chain([start], grown(problem, start, max_k, rng, tries)):
                 if mixture.total < to_beat:
                     yield (best := mixture)

@@ -8,7 +8,7 @@ import numpy as np
 
 from mdlframe import runtime
 from mdlframe.arrays import Flags, Ints
-from mdlframe.protocols import CanPropose, CanRefit, Coder, Model, offers
+from mdlframe.protocols import CanPropose, CanRefit, Coder, offers
 from mdlframe.search.auto.merging import coarser, dissolved
 from mdlframe.search.auto.mixture import (
     Component,
@@ -16,6 +16,7 @@ from mdlframe.search.auto.mixture import (
     Mixture,
     drawn_parts,
     fit_all,
+    fitted,
     least_gain,
     model_total,
     probabilities,
@@ -25,7 +26,14 @@ from mdlframe.search.auto.mixture import (
     smallest,
 )
 from mdlframe.search.auto.splitting import Split, best_splits
-from mdlframe.search.auto.starts import FEW_APART, LAST_TRIES, MANY_WAYS, TWO_WAYS, Start
+from mdlframe.search.auto.starts import (
+    FEW_APART,
+    FIRST_TRIES,
+    LAST_TRIES,
+    MANY_WAYS,
+    TWO_WAYS,
+    Start,
+)
 from mdlframe.search.problem import Part, Problem
 
 _ROUNDS = 8
@@ -35,7 +43,11 @@ _OVERLAP_BITS_A_ROW = 0.05
 
 
 def grown(
-    problem: Problem, mixture: Mixture, max_k: int, rng: np.random.Generator
+    problem: Problem,
+    mixture: Mixture,
+    max_k: int,
+    rng: np.random.Generator,
+    first: Sequence[Start] = FIRST_TRIES,
 ) -> Iterator[Mixture]:
     """Each mixture that is smaller than the one before. A move is made when earlier ones fail."""
     in_two, in_many, few = (
@@ -46,7 +58,7 @@ def grown(
 
     def moves(mixture: Mixture) -> Iterator[Mixture]:
         if len(mixture) == 1:
-            yield _Splitter(TWO_WAYS + MANY_WAYS).split(problem, mixture, max_k, rng)
+            yield _Splitter(first).split(problem, mixture, max_k, rng)
             if few:
                 yield _Splitter(LAST_TRIES).split(problem, mixture, max_k, rng)
             return
@@ -156,12 +168,8 @@ def under(
     doubts: Doubts | None = None,
 ) -> Mixture:
     """These parts fitted afresh by a coder, and once more if tuning changes it."""
-    earlier: list[list[Model]] = [[] for _ in parts]
-    for _ in range(2):
-        tasks = [(coder, part, start) for part, start in zip(parts, earlier, strict=True)]
-        components = tuple(map(Component, parts, fit_all(problem, tasks)))
-        mixture = Mixture(coder, components, membership, doubts).tuned()
-        if mixture.coder is coder:
-            break
-        coder, earlier = mixture.coder, [[model] for model in mixture.models]
-    return mixture
+    first = fitted(problem, coder, parts, (), membership, doubts).tuned()
+    if first.coder is coder:
+        return first
+    models = fit_all(problem, [(first.coder, c.part, [c.model]) for c in first.components])
+    return replace(first, components=tuple(map(Component, parts, models))).tuned()

@@ -24,7 +24,7 @@ from mdlframe.search.auto.splitting import SAMPLE_ROWS
 from mdlframe.search.problem import Part, Problem
 from mdlframe.search.solution import Merge
 
-_TRIED = 3
+_DISSOLVED, _PAIRS = 3, 4  # how many are tried
 _LAST_FEW = 4
 
 
@@ -43,7 +43,7 @@ def dissolved(problem: Problem, mixture: Mixture, rng: np.random.Generator) -> M
         rows, weights = component.part
         elsewhere = np.delete(costs[:, rows], index, axis=0).min(axis=0, initial=np.inf)
         losses.append(weights @ (elsewhere - costs[index, rows]) - _overhead(component))
-    tried = np.argsort(losses)[: min(_TRIED, len(mixture) - 1)].tolist()
+    tried = np.argsort(losses)[: min(_DISSOLVED, len(mixture) - 1)].tolist()
     if (
         len(problem) > SAMPLE_ROWS
     ):  # a bit a row is more than a refit wins back, and trials are dear
@@ -64,7 +64,7 @@ def coarser(problem: Problem, mixture: Mixture) -> Iterator[tuple[Merge, Mixture
     names, large = list(range(len(mixture))), len(problem) > SAMPLE_ROWS
     fitted: dict[tuple[Component, Component], Component] = {}
     while len(mixture) > 1:
-        pairs = _closest_pairs(mixture, mixture.costs(problem))[: 1 if large else _TRIED]
+        pairs = _closest_pairs(mixture, mixture.costs(problem))[: 1 if large else _PAIRS]
         keys = [(mixture.components[one], mixture.components[other]) for one, other in pairs]
         new = [key for key in keys if key not in fitted]
         tasks = [(mixture.coder, _united(a.part, b.part), [a.model, b.model]) for a, b in new]
@@ -106,7 +106,7 @@ def _closest_pairs(mixture: Mixture, costs: Matrix) -> list[tuple[int, int]]:
     apart = np.minimum(extra, extra.T)
     guess = np.minimum.outer(mixture.sizes, mixture.sizes) * np.log1p(apart) ** 2
     ones, others = np.triu_indices(len(mixture), 1)
-    closest = np.argsort(guess[ones, others], kind="stable")[:_TRIED]
+    closest = np.argsort(guess[ones, others], kind="stable")[:_PAIRS]
     return list(zip(ones[closest].tolist(), others[closest].tolist(), strict=True))
 
 

@@ -157,19 +157,40 @@ def drawn_parts(
     return _cut(rows[order], copies[order], labels, len(odds)), doubts
 
 
+def fitted(
+    problem: Problem,
+    coder: Coder,
+    parts: Sequence[Part],
+    earlier: Sequence[Model],
+    membership: bool,
+    doubts: Doubts | None = None,
+) -> Mixture:
+    """The mixture of these parts, which all start from the `earlier` models."""
+    held, doubts = _not_empty(parts, doubts)
+    parts = [parts[index] for index in held]
+    models = fit_all(problem, [(coder, part, earlier) for part in parts])
+    return Mixture(coder, tuple(map(Component, parts, models)), membership, doubts)
+
+
 def refitted(
     problem: Problem, earlier: Mixture, parts: Sequence[Part], doubts: Doubts | None = None
 ) -> Mixture:
-    """The mixture of these parts, one for each earlier component. Empty parts are dropped."""
-    held = [index for index, part in enumerate(parts) if len(part.rows)]
+    """The mixture of these parts, one for each earlier component."""
+    held, doubts = _not_empty(parts, doubts)
     components = {index: earlier.components[index] for index in held}
     changed = [index for index in held if not _same(parts[index], components[index].part)]
     tasks = [(earlier.coder, parts[index], [components[index].model]) for index in changed]
     for index, model in zip(changed, fit_all(problem, tasks), strict=True):
         components[index] = Component(parts[index], model)
+    return Mixture(earlier.coder, tuple(components.values()), earlier.membership, doubts)
+
+
+def _not_empty(parts: Sequence[Part], doubts: Doubts | None) -> tuple[list[int], Doubts | None]:
+    """The numbers of the parts that have rows, and the doubts among those alone."""
+    held = [index for index, part in enumerate(parts) if len(part.rows)]
     if doubts and len(held) < len(parts):
         doubts = Doubts(np.searchsorted(held, doubts.labels), doubts.copies, doubts.odds[held])
-    return Mixture(earlier.coder, tuple(components.values()), earlier.membership, doubts)
+    return held, doubts
 
 
 def fit_all(problem: Problem, tasks: Sequence[Task]) -> list[Model]:

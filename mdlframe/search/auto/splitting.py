@@ -11,20 +11,20 @@ from mdlframe.protocols import CanPropose, Coder, Model, offers
 from mdlframe.search.auto.mixture import (
     Component,
     Mixture,
-    drawn_parts,
     fit,
+    fitted,
     parts_by_label,
     reassigned,
     refined,
-    refitted,
 )
+from mdlframe.search.auto.openings import proposed
 from mdlframe.search.auto.starts import Start, without_proposals
 from mdlframe.search.problem import Part, Problem
 
 SAMPLE_ROWS = 16_384
 _ROUNDS = 12
 _DRAWN_ROUNDS = 1
-_NO_ROWS = Part(np.zeros(0, np.int64), np.zeros(0, np.int64))
+_NO_ROWS = np.zeros(0, np.int64)
 
 
 class Split(NamedTuple):
@@ -94,9 +94,7 @@ def sample_of(problem: Problem, rng: np.random.Generator) -> Problem:
 def carried_over(problem: Problem, mixture: Mixture, rng: np.random.Generator | None) -> Mixture:
     """A mixture that was fitted to a sample, refitted to all of `problem`."""
     # The sample's row numbers mean nothing here; its weights still give the shares.
-    strangers = [
-        Component(c.part._replace(rows=_NO_ROWS.rows), c.model) for c in mixture.components
-    ]
+    strangers = [Component(c.part._replace(rows=_NO_ROWS), c.model) for c in mixture.components]
     return reassigned(problem, mixture.having(strangers), rng)
 
 
@@ -132,22 +130,25 @@ def _from_start(
     problem: Problem, unsplit: Mixture, trial: _Trial, rng: np.random.Generator
 ) -> Mixture:
     """Firm labels amplify a faint start; drawn labels then find what overlap saves."""
-    ways, drawing = min(trial.start.ways, len(problem)), trial.membership and not trial.forced
-    blank = unsplit.having([Component(_NO_ROWS, unsplit.components[0].model)] * ways)
-    doubts = None
-    if offers(trial.coder, CanPropose) and trial.start.kind == "proposal":
-        guess = rng.dirichlet(np.ones(ways), len(problem))
-        odds = trial.coder.propose(problem.whole(), guess).T
-        if drawing:
-            parts, doubts = drawn_parts(problem, odds, rng)
-        else:
-            parts = parts_by_label(problem, odds.argmax(axis=0), ways)
-    else:
-        parts = parts_by_label(problem, trial.start.labels(problem, unsplit, rng), ways)
-    first = refitted(problem, blank, parts, doubts)
+    drawing = trial.membership and not trial.forced
+    first = _first(problem, unsplit, trial.start, drawing, rng)
+    drawn = first.doubts is not None
     first = first.tuned() if trial.tune else first
     to_beat = math.inf if trial.forced else unsplit.total
-    best = refined(problem, first, _ROUNDS, rng if doubts else None, trial.tune, to_beat)
-    if drawing and not doubts and len(best) > 1:
+    best = refined(problem, first, _ROUNDS, rng if drawn else None, trial.tune, to_beat)
+    if drawing and not drawn and len(best) > 1:
         best = refined(problem, best, _DRAWN_ROUNDS, rng, trial.tune, to_beat)
     return first if len(best) == 1 else best
+
+
+def _first(
+    problem: Problem, unsplit: Mixture, start: Start, drawing: bool, rng: np.random.Generator
+) -> Mixture:
+    if start.opening:
+        return start.opening.mixture(problem)
+    coder, ways = unsplit.coder, min(start.ways, len(problem))
+    if start.kind == "proposal" and offers(coder, CanPropose):
+        parts, doubts = proposed(problem, coder, ways, drawing, rng)
+    else:
+        parts, doubts = parts_by_label(problem, start.labels(problem, unsplit, rng), ways), None
+    return fitted(problem, unsplit.coder, parts, unsplit.models, unsplit.membership, doubts)

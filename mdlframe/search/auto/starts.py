@@ -6,8 +6,11 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from mdlframe.arrays import Floats, Ints
+from mdlframe.protocols import CanPropose, Coder, offers
 from mdlframe.search.auto.mixture import Component, Mixture
+from mdlframe.search.auto.openings import Opening
 from mdlframe.search.problem import Problem
+from mdlframe.search.solution import Settings
 
 
 class Start(NamedTuple):
@@ -19,6 +22,7 @@ class Start(NamedTuple):
 
     kind: Literal["proposal", "seeds", "worst", "random", "apart"]
     ways: int = 2
+    opening: Opening | None = None
 
     def suits(self, component: Component) -> bool:
         distinct = len(component.part.rows)
@@ -42,10 +46,25 @@ TWO_WAYS = (Start("proposal"), Start("worst"), Start("random"))
 FEW_APART = Start("apart", 16)
 # Two parts may lose where more would win.
 MANY_WAYS = (Start("proposal", 3), Start("proposal", 5), Start("proposal", 9), Start("apart", 64))
+FIRST_TRIES = TWO_WAYS + MANY_WAYS
 LAST_TRIES = (
     *(Start("proposal", ways) for ways in range(2, 10)),
     *(Start("random", ways) for ways in range(2, 10)),
 )
+
+
+def with_openings(
+    problem: Problem, coder: Coder, settings: Settings, rng: np.random.Generator
+) -> list[Start]:
+    """The first tries, with proposals that need not wait for the model of the whole."""
+    most, starts = min(settings.k or settings.max_k, len(problem)), []
+    for start in FIRST_TRIES:
+        if start.kind == "proposal" and start.ways <= most and offers(coder, CanPropose):
+            opening = Opening(coder, start.ways, settings.membership, int(rng.integers(2**63)))
+            starts.append(start._replace(opening=opening))
+        else:
+            starts.append(start)
+    return starts
 
 
 def without_proposals(starts: Sequence[Start]) -> list[Start]:

@@ -1,0 +1,36 @@
+"""The coder's proposals, and those that are made while the whole database is still being fitted."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from mdlframe.protocols import CanPropose, Coder
+from mdlframe.search.auto.mixture import Doubts, Mixture, drawn_parts, fitted, parts_by_label
+from mdlframe.search.problem import Part, Problem
+
+
+def proposed(
+    problem: Problem, coder: CanPropose, ways: int, drawing: bool, rng: np.random.Generator
+) -> tuple[list[Part], Doubts | None]:
+    odds = coder.propose(problem.whole(), rng.dirichlet(np.ones(ways), len(problem))).T
+    if drawing:
+        return drawn_parts(problem, odds, rng)
+    return parts_by_label(problem, odds.argmax(axis=0), ways), None
+
+
+@dataclass(eq=False)
+class Opening:
+    """A proposed split of the whole, fitted from nothing. It is the same whenever it is made."""
+
+    coder: Coder
+    ways: int
+    membership: bool
+    seed: int
+    made: Mixture | None = None
+
+    def mixture(self, problem: Problem) -> Mixture:
+        if self.made is None:
+            rng = np.random.default_rng(self.seed)
+            parts, doubts = proposed(problem, self.coder, self.ways, self.membership, rng)  # type: ignore[arg-type]
+            self.made = fitted(problem, self.coder, parts, (), self.membership, doubts)
+        return self.made
