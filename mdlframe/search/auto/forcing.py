@@ -4,9 +4,10 @@ import numpy as np
 
 from mdlframe.arrays import Floats, Ints
 from mdlframe.errors import InputError
-from mdlframe.search.auto.growing import settled, with_splits
+from mdlframe.search.auto.growing import with_splits
 from mdlframe.search.auto.merging import without
 from mdlframe.search.auto.mixture import Mixture, reassigned
+from mdlframe.search.auto.settling import Settler
 from mdlframe.search.auto.splitting import best_splits
 from mdlframe.search.auto.starts import TWO_WAYS
 from mdlframe.search.problem import Problem
@@ -29,7 +30,7 @@ def without_unclaimed(problem: Problem, mixture: Mixture, rng: np.random.Generat
 def exactly(problem: Problem, mixture: Mixture, k: int, rng: np.random.Generator) -> Mixture:
     """Make the splits that lose least, until there are `k` components."""
     # Drawn labels spread the copies of a row, which among few rows can make two parts the same.
-    firm = len(problem) < _ROWS_EACH_TO_DRAW * k
+    firm, settled = len(problem) < _ROWS_EACH_TO_DRAW * k, Settler().settled
     if firm and len(mixture) < k:
         mixture = reassigned(problem, mixture, None)
     while len(mixture) < k:

@@ -8,23 +8,18 @@ import numpy as np
 
 from mdlframe import runtime
 from mdlframe.arrays import Flags, Ints
-from mdlframe.protocols import CanPropose, CanRefit, Coder, offers
+from mdlframe.protocols import CanRefit, Coder, offers
+from mdlframe.search.auto.labels import Doubts
 from mdlframe.search.auto.merging import coarser, dissolved
 from mdlframe.search.auto.mixture import (
     Component,
-    Doubts,
     Mixture,
-    drawn_parts,
     fit_all,
     fitted,
     least_gain,
     model_total,
-    probabilities,
-    reassigned,
-    refined,
-    refitted,
-    smallest,
 )
+from mdlframe.search.auto.settling import Settler
 from mdlframe.search.auto.splitting import Split, best_splits
 from mdlframe.search.auto.starts import (
     FEW_APART,
@@ -36,10 +31,8 @@ from mdlframe.search.auto.starts import (
 )
 from mdlframe.search.problem import Part, Problem
 
-_ROUNDS = 8
 FEW_ROWS = 2000  # up to here, further starts cost little
 _MOVED_SHARE = 0.2
-_OVERLAP_BITS_A_ROW = 0.05
 
 
 def grown(
@@ -50,22 +43,19 @@ def grown(
     first: Sequence[Start] = FIRST_TRIES,
 ) -> Iterator[Mixture]:
     """Each mixture that is smaller than the one before. A move is made when earlier ones fail."""
-    in_two, in_many, few = (
-        _Splitter((*TWO_WAYS, FEW_APART)),
-        _Splitter(MANY_WAYS),
-        len(problem) <= FEW_ROWS,
-    )
+    settler, few = Settler(), len(problem) <= FEW_ROWS
+    in_two, in_many = _Splitter((*TWO_WAYS, FEW_APART), settler), _Splitter(MANY_WAYS, settler)
 
     def moves(mixture: Mixture) -> Iterator[Mixture]:
         if len(mixture) == 1:
-            yield _Splitter(first).split(problem, mixture, max_k, rng)
+            yield _Splitter(first, settler).split(problem, mixture, max_k, rng)
             if few:
-                yield _Splitter(LAST_TRIES).split(problem, mixture, max_k, rng)
+                yield _Splitter(LAST_TRIES, settler).split(problem, mixture, max_k, rng)
             return
         yield in_two.split(problem, mixture, max_k, rng)
         if few:
             yield in_many.split(problem, mixture, max_k, rng)
-        yield _mended(problem, mixture, rng)
+        yield _mended(problem, mixture, settler, rng)
 
     while True:
         runtime.progress(f"Splitting: {len(mixture)} so far")
@@ -79,14 +69,16 @@ def _gains(mixture: Mixture, moved: Mixture) -> bool:
     return moved.total < mixture.total - (least_gain(mixture) if len(moved) == len(mixture) else 0)
 
 
-def _mended(problem: Problem, mixture: Mixture, rng: np.random.Generator) -> Mixture:
+def _mended(
+    problem: Problem, mixture: Mixture, settler: Settler, rng: np.random.Generator
+) -> Mixture:
     """The first move that gains without a split, or else the last one."""
     for_dissolving, for_settling = rng.spawn(2)
     moves = [
         lambda: _afresh(problem, mixture),
         lambda: dissolved(problem, mixture, for_dissolving),
         lambda: next(coarser(problem, mixture))[1].tuned(),
-        lambda: settled(problem, mixture, for_settling),
+        lambda: replace(settler).settled(problem, mixture, for_settling),  # it may start unwanted
     ]
     return runtime.in_turn(moves, enough=partial(_gains, mixture))[-1]
 
@@ -96,6 +88,7 @@ class _Splitter:
     """Splits from some starts, and remembers the rows of components that would not."""
 
     starts: Sequence[Start]
+    settler: Settler
     unsplittable: list[Ints] = field(default_factory=list)
 
     def split(
@@ -112,7 +105,9 @@ class _Splitter:
         for index in sorted(splits, key=lambda index: -splits[index].gain):
             if len(splits[index].components) - 1 <= room:
                 chosen[index], room = splits[index], room - len(splits[index].components) + 1
-        return settled(problem, with_splits(mixture, chosen), rng) if chosen else mixture
+        return (
+            self.settler.settled(problem, with_splits(mixture, chosen), rng) if chosen else mixture
+        )
 
 
 def _already_tried(labels: Ints, k: int, unsplittable: list[Ints]) -> Flags:
@@ -130,19 +125,6 @@ def with_splits(mixture: Mixture, splits: dict[int, Split]) -> Mixture:
         components += splits[index].components if index in splits else [component]
     coder = splits[0].coder if len(mixture) == 1 else mixture.coder
     return Mixture(coder, tuple(components), mixture.membership)
-
-
-def settled(problem: Problem, mixture: Mixture, rng: np.random.Generator) -> Mixture:
-    """Refit and reassign over all components. Where they overlap, the coder's EM is quicker."""
-    mixture = mixture.tuned()
-    best = smallest(mixture, reassigned(problem, mixture, rng).tuned())
-    coder = best.coder
-    if offers(coder, CanPropose) and best.refund > _OVERLAP_BITS_A_ROW * problem.total_weight:
-        odds = coder.propose(
-            problem.whole(), probabilities(best.costs(problem)).T.astype(np.float64)
-        ).T
-        best = smallest(best, refitted(problem, best, *drawn_parts(problem, odds, rng)).tuned())
-    return refined(problem, best, _ROUNDS - 1, rng)
 
 
 def _afresh(problem: Problem, mixture: Mixture) -> Mixture:
@@ -165,7 +147,7 @@ def under(
     coder: Coder,
     parts: Sequence[Part],
     membership: bool,
-    doubts: Doubts | None = None,
+    doubts: Doubts = (),
 ) -> Mixture:
     """These parts fitted afresh by a coder, and once more if tuning changes it."""
     first = fitted(problem, coder, parts, (), membership, doubts).tuned()

@@ -8,10 +8,9 @@ from itertools import islice
 import numpy as np
 
 from mdlframe import runtime
+from mdlframe.search.auto.labels import Matrix, joint_doubt, united
 from mdlframe.search.auto.mixture import (
     Component,
-    Doubts,
-    Matrix,
     Mixture,
     fit,
     fit_all,
@@ -21,7 +20,7 @@ from mdlframe.search.auto.mixture import (
     smallest,
 )
 from mdlframe.search.auto.splitting import SAMPLE_ROWS
-from mdlframe.search.problem import Part, Problem
+from mdlframe.search.problem import Problem
 from mdlframe.search.solution import Merge
 
 _DISSOLVED, _PAIRS = 3, 4  # how many are tried
@@ -67,11 +66,14 @@ def coarser(problem: Problem, mixture: Mixture) -> Iterator[tuple[Merge, Mixture
         pairs = _closest_pairs(mixture, mixture.costs(problem))[: 1 if large else _PAIRS]
         keys = [(mixture.components[one], mixture.components[other]) for one, other in pairs]
         new = [key for key in keys if key not in fitted]
-        tasks = [(mixture.coder, _united(a.part, b.part), [a.model, b.model]) for a, b in new]
+        tasks = [
+            (mixture.coder, united(problem, (a.part, b.part)), [a.model, b.model]) for a, b in new
+        ]
         models = fit_all(problem, tasks)
         fitted |= {k: Component(t[1], m) for k, t, m in zip(new, tasks, models, strict=True)}
         options = [
-            _merged(mixture, *pair, fitted[key]) for pair, key in zip(pairs, keys, strict=True)
+            _merged(problem, mixture, *pair, fitted[key])
+            for pair, key in zip(pairs, keys, strict=True)
         ]
         best = min(range(len(pairs)), key=lambda option: options[option].total)
         mixture, (one, other) = options[best], pairs[best]
@@ -96,7 +98,7 @@ def ladder(problem: Problem, mixture: Mixture) -> tuple[list[Merge], list[Mixtur
     merges = [merge for merge, _ in steps + later]
     (other,) = set(range(1, len(mixture))) - {merge.absorbed for merge in merges}
     levels = [*(level for _, level in steps + later), few.having([Component(task[1], whole)])]
-    return [*merges, Merge(0, other)], [level.tuned() for level in levels]
+    return [*merges, Merge(0, other)], runtime.in_turn([level.tuned for level in levels])
 
 
 def _closest_pairs(mixture: Mixture, costs: Matrix) -> list[tuple[int, int]]:
@@ -110,20 +112,10 @@ def _closest_pairs(mixture: Mixture, costs: Matrix) -> list[tuple[int, int]]:
     return list(zip(ones[closest].tolist(), others[closest].tolist(), strict=True))
 
 
-def _united(one: Part, other: Part) -> Part:
-    rows, place = np.unique(np.concatenate([one.rows, other.rows]), return_inverse=True)
-    weights = np.bincount(place, np.concatenate([one.weights, other.weights]))
-    return Part(rows, weights.astype(np.int64))
-
-
-def _merged(mixture: Mixture, one: int, other: int, united: Component) -> Mixture:
-    components = list(mixture.components)
-    components[one] = united
+def _merged(problem: Problem, mixture: Mixture, one: int, other: int, both: Component) -> Mixture:
+    components, doubts = list(mixture.components), list(mixture.doubts)
+    components[one] = both
     del components[other]
-    if not mixture.doubts or len(components) == 1:
-        return mixture.having(components)
-    labels, copies, odds = mixture.doubts
-    labels = np.where(labels == other, one, labels - (labels > other))
-    merged_odds = np.delete(odds, other, axis=0)
-    merged_odds[one] += odds[other]
-    return replace(mixture.having(components), doubts=Doubts(labels, copies, merged_odds))
+    if doubts:
+        doubts[one] = joint_doubt(problem, (doubts[one], doubts.pop(other)), both.part)
+    return replace(mixture, components=tuple(components), doubts=tuple(doubts))

@@ -1,44 +1,24 @@
-"""A split of the rows with a model for each part, and the step that improves it.
-
-Components may overlap. A row's label is then drawn from its probabilities, and the bits of that
-draw are refunded (bits-back coding), so that no bits go to a distinction that the data leaves open.
-"""
+"""A split of the rows with a model for each part, and the step that improves it."""
 
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import accumulate, pairwise
-from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from mdlframe import runtime
 from mdlframe.arrays import Ints
 from mdlframe.protocols import CanTune, Coder, Model, offers
+from mdlframe.search.auto.labels import Doubts, Matrix, drawn_parts, parts_by_label, probabilities
 from mdlframe.search.problem import Part, Problem, size_of
 from mdlframe.search.solution import Bits, share_bits
 
-Matrix = NDArray[np.floating[Any]]  # a line for each component, a column for each row
 Task = tuple[Coder, Part, Sequence[Model]]  # a part to fit, and the models to start from
 
-_CERTAIN = 1 - 1e-3
 _NEGLIGIBLE = 1e-4
 _ROUNDS_OF_HOPE = 4
 _LUCK = 8.0  # a draw comes out this many bits too short at most once in 2**8 times
-
-
-class Doubts(NamedTuple):
-    """The labels that were drawn: `copies` rows got `label`, by the probabilities in `odds`."""
-
-    labels: Ints
-    copies: Ints
-    odds: Matrix
-
-    def refund(self) -> float:
-        drawn = self.odds[self.labels, np.arange(len(self.labels))]
-        return float(-self.copies @ np.log2(np.minimum(drawn, 1), dtype=np.float64))
 
 
 @dataclass(eq=False)
@@ -60,7 +40,7 @@ class Mixture:
     coder: Coder
     components: tuple[Component, ...]
     membership: bool
-    doubts: Doubts | None = None
+    doubts: Doubts = ()
 
     def __len__(self) -> int:
         return len(self.components)
@@ -75,7 +55,7 @@ class Mixture:
 
     @cached_property
     def refund(self) -> float:
-        return self.doubts.refund() if self.doubts else 0.0
+        return sum(doubt.refund for doubt in self.doubts)
 
     @cached_property
     def bits(self) -> Bits:
@@ -119,51 +99,13 @@ def model_total(model: Model) -> float:
     return model.model_bits + model.data_bits
 
 
-def probabilities(costs: Matrix) -> Matrix:
-    """Turn costs into each row's probabilities of the components, in place."""
-    np.subtract(costs.min(axis=0), costs, out=costs)
-    np.exp2(np.maximum(costs, -100, out=costs), out=costs)
-    costs /= costs.sum(axis=0)
-    return costs
-
-
-def parts_by_label(problem: Problem, labels: Ints, k: int) -> list[Part]:
-    rows = labels.astype(np.uint16).argsort(kind="stable")
-    return _cut(rows, problem.weights[rows], labels, k)
-
-
-def _cut(rows: Ints, copies: Ints, labels: Ints, k: int) -> list[Part]:
-    """The parts, from rows that are in the order of their labels."""
-    ends = accumulate(np.bincount(labels, minlength=k).tolist(), initial=0)
-    return [Part(rows[start:end], copies[start:end]) for start, end in pairwise(ends)]
-
-
-def drawn_parts(
-    problem: Problem, odds: Matrix, rng: np.random.Generator
-) -> tuple[list[Part], Doubts]:
-    """Give each copy of each row a label drawn from its probabilities."""
-    certain = odds.max(axis=0) > _CERTAIN
-    (sure,), (doubtful,) = certain.nonzero(), (~certain).nonzero()
-    chances = odds.T[doubtful].astype(np.float64)
-    chances /= chances.sum(axis=1, keepdims=True)
-    draws = rng.multinomial(problem.weights[doubtful], chances)
-    which, labels = draws.nonzero()
-    drawn = doubtful[which]
-    doubts = Doubts(labels, draws[which, labels], odds[:, drawn])
-    rows = np.concatenate([sure, drawn])
-    labels = np.concatenate([odds.argmax(axis=0)[sure], labels])
-    copies = np.concatenate([problem.weights[sure], doubts.copies])
-    order = (labels * len(problem) + rows).argsort()
-    return _cut(rows[order], copies[order], labels, len(odds)), doubts
-
-
 def fitted(
     problem: Problem,
     coder: Coder,
     parts: Sequence[Part],
     earlier: Sequence[Model],
     membership: bool,
-    doubts: Doubts | None = None,
+    doubts: Doubts = (),
 ) -> Mixture:
     """The mixture of these parts, which all start from the `earlier` models."""
     held, doubts = _not_empty(parts, doubts)
@@ -173,7 +115,7 @@ def fitted(
 
 
 def refitted(
-    problem: Problem, earlier: Mixture, parts: Sequence[Part], doubts: Doubts | None = None
+    problem: Problem, earlier: Mixture, parts: Sequence[Part], doubts: Doubts = ()
 ) -> Mixture:
     """The mixture of these parts, one for each earlier component."""
     held, doubts = _not_empty(parts, doubts)
@@ -185,12 +127,10 @@ def refitted(
     return Mixture(earlier.coder, tuple(components.values()), earlier.membership, doubts)
 
 
-def _not_empty(parts: Sequence[Part], doubts: Doubts | None) -> tuple[list[int], Doubts | None]:
+def _not_empty(parts: Sequence[Part], doubts: Doubts) -> tuple[list[int], Doubts]:
     """The numbers of the parts that have rows, and the doubts among those alone."""
     held = [index for index, part in enumerate(parts) if len(part.rows)]
-    if doubts and len(held) < len(parts):
-        doubts = Doubts(np.searchsorted(held, doubts.labels), doubts.copies, doubts.odds[held])
-    return held, doubts
+    return held, tuple(doubts[index] for index in held if doubts)
 
 
 def fit_all(problem: Problem, tasks: Sequence[Task]) -> list[Model]:
@@ -235,6 +175,7 @@ def refined(
         earlier, mixture = mixture, reassigned(problem, mixture, rng)
         unchanged = mixture.components == earlier.components
         mixture = mixture.tuned() if tune else mixture
+        tune = mixture.coder is not earlier.coder  # once settled, the settings rarely move again
         earlier_gain, gain = gain, best.total - mixture.total
         best = smallest(best, mixture)
         idle = idle + 1 if gain <= least_gain(best) else 0

@@ -5,17 +5,18 @@ from dataclasses import dataclass
 import numpy as np
 
 from mdlframe.protocols import CanPropose, Coder
-from mdlframe.search.auto.mixture import Doubts, Mixture, drawn_parts, fitted, parts_by_label
+from mdlframe.search.auto.labels import Doubts, drawn_parts, parts_by_label
+from mdlframe.search.auto.mixture import Mixture, fitted
 from mdlframe.search.problem import Part, Problem
 
 
 def proposed(
     problem: Problem, coder: CanPropose, ways: int, drawing: bool, rng: np.random.Generator
-) -> tuple[list[Part], Doubts | None]:
+) -> tuple[list[Part], Doubts]:
     odds = coder.propose(problem.whole(), rng.dirichlet(np.ones(ways), len(problem))).T
     if drawing:
         return drawn_parts(problem, odds, rng)
-    return parts_by_label(problem, odds.argmax(axis=0), ways), None
+    return parts_by_label(problem, odds.argmax(axis=0), ways), ()
 
 
 @dataclass(eq=False)

@@ -8,15 +8,8 @@ import numpy as np
 
 from mdlframe import runtime
 from mdlframe.protocols import CanPropose, Coder, Model, offers
-from mdlframe.search.auto.mixture import (
-    Component,
-    Mixture,
-    fit,
-    fitted,
-    parts_by_label,
-    reassigned,
-    refined,
-)
+from mdlframe.search.auto.labels import parts_by_label
+from mdlframe.search.auto.mixture import Component, Mixture, fit, fitted, reassigned, refined
 from mdlframe.search.auto.openings import proposed
 from mdlframe.search.auto.starts import Start, without_proposals
 from mdlframe.search.problem import Part, Problem
@@ -132,7 +125,7 @@ def _from_start(
     """Firm labels amplify a faint start; drawn labels then find what overlap saves."""
     drawing = trial.membership and not trial.forced
     first = _first(problem, unsplit, trial.start, drawing, rng)
-    drawn = first.doubts is not None
+    drawn = bool(first.doubts)
     first = first.tuned() if trial.tune else first
     to_beat = math.inf if trial.forced else unsplit.total
     best = refined(problem, first, _ROUNDS, rng if drawn else None, trial.tune, to_beat)
@@ -150,5 +143,5 @@ def _first(
     if start.kind == "proposal" and offers(coder, CanPropose):
         parts, doubts = proposed(problem, coder, ways, drawing, rng)
     else:
-        parts, doubts = parts_by_label(problem, start.labels(problem, unsplit, rng), ways), None
+        parts, doubts = parts_by_label(problem, start.labels(problem, unsplit, rng), ways), ()
     return fitted(problem, unsplit.coder, parts, unsplit.models, unsplit.membership, doubts)

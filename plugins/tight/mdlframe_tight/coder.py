@@ -49,7 +49,7 @@ class TightCoder:
         start = _joined([model.tariff.patterns for model in earlier])
         searched = earlier[0].searched if len(earlier) == 1 else NOT_SEARCHED
         fit, blank = fitted(self.code, part, start, searched), self.blank
-        row_bits = -part.total_weight * math.log2(1 - 2.0**-blank.escape_bits)
+        row_bits = -fit.rows * math.log2(1 - 2.0**-blank.escape_bits)
         if blank.sized:
             row_bits += float(blank.size_bits[part.lengths] @ part.weights)
         return TightModel(

@@ -36,6 +36,7 @@ class Fit(NamedTuple):
     supports: Ints
     item_tallies: Floats
     searched: Floats
+    rows: int
     naming_bits: float
     pattern_bits: float
     item_bits: float
@@ -118,6 +119,7 @@ def _summary(code: Code, part: Part, cover: Cover, searched: Floats) -> Fit:
         supports,
         cover.item_tallies,
         searched,
+        part.rows,
         naming_bits(patterns.starts, items),
         pattern_bits,
         item_bits,
