@@ -41,10 +41,7 @@ WORD = np.dtype(
     [("start", np.uint32), ("end", np.uint32), ("limit", np.uint32), ("weight", np.int64)],
     align=True,
 )
-SEAT = np.dtype(
-    [("occurs", np.uint64), ("used", np.uint64), ("signature", np.uint64), ("entry", np.uint32)],
-    align=True,
-)
+SEAT = np.dtype([("used", np.uint64), ("signature", np.uint64), ("entry", np.uint32)], align=True)
 FLIP = np.dtype([("seat", np.uint32), ("word", np.uint32), ("mask", np.uint64)], align=True)
 _COUNTS = "entries cells codes used_entries patterns words flips touched changed work cramped"
 TOTALS = np.dtype([("bits", np.float64), *((name, np.int64) for name in _COUNTS.split())])
@@ -53,6 +50,7 @@ TOTALS = np.dtype([("bits", np.float64), *((name, np.int64) for name in _COUNTS.
 class Draft(NamedTuple):
     """Entry number i is the single item i; longer entries follow in the order of their arrival.
 
+    `occurs` has the rows that hold each seat's entry. It lies apart, since trials scan all of it.
     The arrays from `rows` on are scratch space. `totals[0]` says how far they are filled.
     """
 
@@ -61,6 +59,7 @@ class Draft(NamedTuple):
     items: Records
     words: Records
     seats: Records
+    occurs: Words
     usage_terms: Floats
     totals: Records
     rows: Records
@@ -90,6 +89,7 @@ def standard_draft(data: Transactions) -> Draft:
         np.empty(2 * alphabet + 8 * SPARE_ENTRIES, np.uint32),
         words,
         np.empty(seats, SEAT),
+        np.empty(seats, np.uint64),
         _USAGE_TERMS,
         np.zeros(1, TOTALS),
         np.empty(len(words), ROWS),
@@ -214,9 +214,9 @@ def _with_more_seats(draft: Draft) -> Draft:
     lengths = (words["end"] - words["start"]).astype(np.int64)
     starts = starts_of(lengths + lengths // 2 + lengths.max() // 8 + SPARE_SEATS)
     sources = np.repeat(words["start"] - starts[:-1], np.diff(starts)) + np.arange(starts[-1])
-    seats = draft.seats.take(sources, mode="clip")
+    seats, occurs = (array.take(sources, mode="clip") for array in (draft.seats, draft.occurs))
     words["start"], words["end"], words["limit"] = starts[:-1], starts[:-1] + lengths, starts[1:]
-    return draft._replace(seats=seats, flips=np.empty(len(seats), FLIP))
+    return draft._replace(seats=seats, occurs=occurs, flips=np.empty(len(seats), FLIP))
 
 
 def finished(draft: Draft, data: Transactions) -> Contents:

@@ -52,11 +52,11 @@ def _seat(draft: Draft, number: int, words: int) -> None:
         while gap > word.start and precedes(
             draft.items, subject, draft.entries[seats[gap - 1].entry]
         ):
-            seats[gap] = seats[gap - 1]
+            seats[gap], draft.occurs[gap] = seats[gap - 1], draft.occurs[gap - 1]
             gap -= 1
         seat = seats[gap]
         seat.entry, seat.signature = number, subject.signature
-        seat.occurs, seat.used = rows.mask, ZERO
+        draft.occurs[gap], seat.used = rows.mask, ZERO
         if tried < totals.words and draft.rows[tried].word == rows.word:
             seat.used = draft.rows[tried].mask
             tried += 1
@@ -78,6 +78,7 @@ def _unseat(draft: Draft, number: int, words: int) -> None:
             gap -= 1
         for later in range(gap, int64(word.end)):
             draft.seats[later] = draft.seats[later + 1]
+            draft.occurs[later] = draft.occurs[later + 1]
 
 
 @inner_kernel

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from mdlframe.bitsets import inline_kernel, inner_kernel, popcount
-from mdlframe_krimp.columns import ZERO, Records, find_rows, int64
+from mdlframe.bitsets import inline_kernel, inner_kernel, lowest_bit, popcount
+from mdlframe_krimp.columns import ONE, ZERO, Records, find_rows, int64
 from mdlframe_krimp.draft import Draft, own_bits, precedes, shared_bits
 
 ROUNDING = 1e-6  # sizes that differ by fewer bits than this are equal
@@ -83,7 +83,7 @@ def _cover_again(draft: Draft, subject: np.record) -> None:
         for later in range(np.uint64(hit), np.uint64(count if rows else 0)):
             seat, used = seats[hits[later]], ZERO
             if not seat.signature & claimed:
-                used = _free(draft, entries[seat.entry], seat.occurs & rows)
+                used = _free(draft, entries[seat.entry], draft.occurs[hits[later]] & rows)
                 dirty = _take(draft, entries[seat.entry], used, dirty)
             flip = draft.flips[np.uint64(flips)]
             flip.seat, flip.word, flip.mask = hits[later], word, (seat.used & rows) ^ used
@@ -96,12 +96,17 @@ def _cover_again(draft: Draft, subject: np.record) -> None:
 @inline_kernel
 def _find_hits(draft: Draft, word: np.record, rows: np.uint64, claimed: np.uint64) -> int:
     """List the seats that use or might use these rows. One with a `claimed` item cannot gain."""
-    count = 0
-    for number in range(word.start, word.end):
-        seat = draft.seats[number]
-        used, occurs = seat.used, seat.occurs
-        draft.hits[np.uint64(count)] = number
-        count += (used if seat.signature & claimed else occurs) & rows != ZERO
+    count, first, end = 0, np.uint64(word.start), np.uint64(word.end)
+    while first < end:
+        holding, size = ZERO, min(end - first, np.uint64(64))
+        for place in range(size):  # a loop that the compiler runs on several seats at once
+            holding |= np.uint64(draft.occurs[first + place] & rows != ZERO) << place
+        while holding:
+            number = first + np.uint64(lowest_bit(holding))
+            seat, holding = draft.seats[number], holding & (holding - ONE)
+            draft.hits[np.uint64(count)] = number
+            count += (seat.used & rows != ZERO) | (seat.signature & claimed == ZERO)
+        first += size
     draft.totals[0].work += 8 + count + int64(word.end - word.start) // 8
     return count
 
