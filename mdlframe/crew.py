@@ -1,6 +1,6 @@
 """Threads that share out batches of calls, however deeply the batches are nested.
 
-Whoever opens a batch works through it, and idle threads join in. So a batch never waits for a
+Whoever opens a batch makes its first call and works through it, and idle threads join in. So a batch never waits for a
 thread.
 """
 
@@ -59,7 +59,9 @@ class Crew:
         try:
             with self._lock:
                 self._open.append(batch)
+                batch.claimed = 1
                 self._recruit(len(batch.calls) - 1)
+            self._attempt(batch, 0)
             while claim := self._claim([batch]):
                 self._attempt(*claim)
             with self._lock:

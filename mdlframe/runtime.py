@@ -12,6 +12,7 @@ from contextlib import AbstractContextManager, closing, contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import islice
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypeVar, cast
 
 from mdlframe.crew import Batch, Crew
@@ -143,6 +144,26 @@ def both(first: Callable[[], T], second: Callable[[], U]) -> tuple[T, U]:
     """The results of two unlike calls, made as by `in_turn`."""
     one, other = in_turn([first, second])
     return cast(T, one), cast(U, other)
+
+
+def piped(things: Iterator[T], use: Callable[[T], bool], before: Callable[[], object]) -> bool:
+    """Call `before`, then `use` each thing until one is enough. Gives whether one was.
+
+    Meanwhile an idle thread gets the next thing. A lone thread never holds two.
+    """
+    listener = _current.get().listener
+
+    def following() -> list[T]:
+        return list(islice(things, 1))
+
+    def used(held: list[T]) -> bool:
+        with _within(replace(_current.get(), listener=listener)):
+            return use(held.pop())
+
+    outcome: Any = both(before, following)[1]
+    while outcome and outcome is not True:
+        outcome = in_turn([partial(used, outcome), following], lambda result: result is True)[-1]
+    return bool(outcome)
 
 
 def meanwhile(call: Callable[[], T], extras: Sequence[Callable[[], object]]) -> T:

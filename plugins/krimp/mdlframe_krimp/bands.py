@@ -38,6 +38,7 @@ class Band(NamedTuple):
     shift: int
     order: Order
     expected: int = 0  # the candidates of all bands, if there are several
+    completes: int = 0  # the lowest support that was asked for, if this is the last band
 
 
 def bands(source: Source, order: Order, lowest: int, highest: int) -> Iterator[Band]:
@@ -46,13 +47,13 @@ def bands(source: Source, order: Order, lowest: int, highest: int) -> Iterator[B
     if first >= end:
         return
     if band := _collected(source, order, first, end, BAND_CELLS):
-        yield band
+        yield band._replace(completes=lowest)
         return
-    expected = source.count(lowest)
-    for start, stop, cells in _planned(source.sets(lowest, highest), order):
+    expected, plan = source.count(lowest), list(_planned(source.sets(lowest, highest), order))
+    for left, (start, stop, cells) in zip(reversed(range(len(plan))), plan, strict=True):
         band = _collected(source, order, start, stop, cells)
         assert band, "the miner gave other sets on its second pass"
-        yield band._replace(expected=expected)
+        yield band._replace(expected=expected, completes=0 if left else lowest)
         del band
 
 

@@ -1,5 +1,8 @@
 """KRIMP's loop: offer each candidate to the table, by falling support."""
 
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property
+
 import numpy as np
 
 from mdlframe import runtime
@@ -12,6 +15,8 @@ from mdlframe_krimp.editing import commit, forget_changes, prune_one
 from mdlframe_krimp.sources import Source
 from mdlframe_krimp.trial import ROUNDING, stage, trial
 
+_HEAD_START = 5
+
 WAITING = np.dtype([("signature", np.uint64), ("start", np.int64)])
 POINT = np.dtype(
     [("support", np.int64), ("bits", np.float64), ("candidates", np.int64), ("patterns", np.int64)]
@@ -23,12 +28,15 @@ class Descent:
     """One run of KRIMP, which can be taken further down at any time."""
 
     def __init__(self, data: Transactions, source: Source, pruning: bool) -> None:
-        self.draft = standard_draft(data)
-        self.candidates = 0
+        self._data, self.candidates = data, 0
         self._source, self._pruning = source, pruning
         self._order = Order(int(data.supports.max(initial=0)), int(data.lengths.max(initial=1)))
         self.reached = self._order.top_support + 1
         self._points: list[Records] = []
+
+    @cached_property
+    def draft(self) -> Draft:
+        return standard_draft(self._data)
 
     @property
     def bits(self) -> float:
@@ -36,10 +44,25 @@ class Descent:
 
     def down_to(self, minsup: int) -> None:
         """Offer the remaining candidates that have at least this support."""
-        for band in bands(self._source, self._order, minsup, self.reached - 1):
+        # With a second thread, a short first band gives the table work while the rest is mined.
+        self.down_through([_HEAD_START * minsup, minsup] if runtime.width() > 1 else [minsup])
+
+    def down_through(
+        self, stops: Iterable[int], enough: Callable[[], bool] = lambda: False
+    ) -> bool:
+        """Go down to each of these supports in turn. Gives whether `enough` ended that at one."""
+
+        def coming(above: int) -> Iterator[Band]:
+            for stop in stops:
+                yield from bands(self._source, self._order, stop, above - 1)
+                above = min(above, stop)
+
+        def offered(band: Band) -> bool:
             self._offer(band)
-            del band  # before the next one is mined
-        self.reached = min(self.reached, minsup)
+            self.reached = band.completes or self.reached
+            return bool(band.completes) and enough()
+
+        return runtime.piped(coming(self.reached), offered, before=lambda: self.draft)
 
     def _offer(self, band: Band) -> None:
         waiting = np.empty(len(band.keys) + 1, WAITING)

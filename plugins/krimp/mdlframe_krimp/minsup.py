@@ -1,5 +1,8 @@
 """`minsup=auto`: go down until the size stops falling, or the candidates grow too many."""
 
+from collections.abc import Iterator
+from itertools import pairwise
+
 from mdlframe import runtime
 from mdlframe.data.transactions import Transactions
 from mdlframe.records import Miner
@@ -18,18 +21,23 @@ def budget_for(data: Transactions) -> int:
 
 def descend(descent: Descent, data: Transactions, miner: Miner, budget: int) -> tuple[int, str]:
     """Halve the support while it pays. Returns where `descent` stopped, and the reason."""
-    sizes, minsup = [descent.bits], descent.reached
-    while minsup > 1:
+    halves = [descent.reached >> times for times in range(descent.reached.bit_length())]
+    sizes = [descent.bits]
+
+    def stops() -> Iterator[int]:
+        for above, wanted in pairwise(halves):
+            yield (minsup := _lowest_within(budget, data, miner, wanted, above))
+            if minsup > wanted:
+                return
+
+    def has_flattened() -> bool:
         runtime.progress("Choosing the minimum support")
-        wanted = minsup // 2
-        minsup = _lowest_within(budget, data, miner, wanted, minsup)
-        descent.down_to(minsup)
         sizes.append(descent.bits)
-        if minsup > wanted:
-            return minsup, "budget"
-        if minsup > 1 and descent.candidates > FEW_CANDIDATES and _is_flat(sizes):
-            return minsup, "flat"
-    return minsup, "lowest"
+        return descent.reached in halves and descent.candidates > FEW_CANDIDATES and _is_flat(sizes)
+
+    runtime.progress("Choosing the minimum support")
+    flat = descent.down_through(stops(), has_flattened)
+    return descent.reached, "lowest" if descent.reached == 1 else "flat" if flat else "budget"
 
 
 def explained(minsup: int, reason: str, budget: int) -> str:
