@@ -15,7 +15,7 @@ from mdlframe_krimp.editing import commit, forget_changes, prune_one
 from mdlframe_krimp.sources import Source
 from mdlframe_krimp.trial import ROUNDING, stage, trial
 
-_HEAD_START = 5
+_HEAD_START = 6  # times the minimum support
 
 WAITING = np.dtype([("signature", np.uint64), ("start", np.int64)])
 POINT = np.dtype(

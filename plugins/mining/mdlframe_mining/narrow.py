@@ -16,7 +16,7 @@ from mdlframe_mining.families import Families, Query, has_room, record
 WIDTH = 64
 OUTER_WORDS = 7
 _HASH_BITS = 16
-_FEW_ITEMS = 6  # rows of so few items merge too fast for counting them first to pay
+_FEW_ITEMS = 4  # rows of so few items merge too fast for counting them first to pay
 
 
 def int_fields(names: str) -> np.dtype[Any]:

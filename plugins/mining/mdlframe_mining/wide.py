@@ -52,7 +52,9 @@ def room_for(wanted: int, dtype: DTypeLike) -> NDArray[Any]:
 def at_root(data: Transactions) -> Wide:
     """A walk that is to visit the empty set."""
     items, cells = len(data.items), room_for(len(data.ids) + 3 * len(data), np.int32)
-    rows, top = _lay_out(data.starts, data.ids, data.weights, cells)
+    # In order of length, the processor foresees where each loop over a row ends.
+    order = np.minimum(data.lengths, 255).astype(np.uint8).argsort(kind="stable")
+    rows, top = _lay_out(data.starts, data.ids, data.weights, order, cells)
     state, branches = np.zeros(1, STATE), np.empty(items + 1, BRANCH)
     state["branches"], branches[0] = 1, (items, 0, 0, 0, rows, top)
     places, seen = np.full((2, items + 1), -1, np.int32)
@@ -60,9 +62,9 @@ def at_root(data: Transactions) -> Wide:
 
 
 @kernel
-def _lay_out(starts: Ints, ids: Ids, weights: Ints, cells: Ids) -> tuple[int, int]:
+def _lay_out(starts: Ints, ids: Ids, weights: Ints, order: Ints, cells: Ids) -> tuple[int, int]:
     rows, top = 0, len(weights)
-    for row in range(len(weights)):
+    for row in order:
         if weights[row]:
             cells[rows], cells[top] = top, weights[row]
             for cell in range(starts[row], starts[row + 1]):
@@ -146,17 +148,23 @@ def _count_items(wide: Wide, branch: Any, bound: int) -> int:
     """Fill in `supports` and `seen` for the items below `bound`. Returns the weight of the rows."""
     cells, supports, rows = wide.cells, wide.supports, wide.cells[branch.begin : branch.end]
     support = seen = scanned = 0
+    span = min(bound, len(supports) - 1)
+    many = 4 * len(rows) > span  # then looking through all items afterwards is the quicker way
     for row in rows:  # a loop of its own, so that the rows are fetched from memory side by side
         support += cells[np.uint32(row)]
     for row in rows:
         weight, cell = cells[np.uint32(row)], row + 1
         while cells[np.uint64(cell)] < bound:
             item = np.uint32(cells[np.uint64(cell)])
-            wide.seen[np.uint64(seen)] = item
-            seen += supports[item] == 0
+            if not many:
+                wide.seen[np.uint64(seen)] = item
+                seen += supports[item] == 0
             supports[item] += weight
             cell += 1
         scanned += cell - row + 1
+    for item in range(span if many else 0):
+        wide.seen[np.uint64(seen)] = item
+        seen += supports[item] != 0
     wide.state[0].seen, wide.state[0].scanned = seen, scanned
     return support
 
@@ -234,10 +242,10 @@ def _pack_rows(wide: Wide, narrow: Narrow, branch: Any, bound: int) -> None:
         while cells[np.uint64(cell)] < bound:
             item = np.uint32(cells[np.uint64(cell)])
             bit = wide.places[item]
-            if bit >= WIDTH:
-                narrow.outer[top * words + bit // WIDTH - 1] |= 1 << (bit & 63)
-            else:
-                key |= (bit >= 0) << (bit & 63)
+            key |= (np.uint32(bit) < WIDTH) << (bit & 63)
+            if words:
+                word = np.uint64(top * words + max(0, (bit >> 6) - 1))
+                narrow.outer[word] |= (bit >= WIDTH) << (bit & 63)
             cell += 1
         node = narrow.nodes[np.uint64(top)]
         node.key, node.common, node.weight, node.next = key, key, cells[np.uint32(row)], top - 1
