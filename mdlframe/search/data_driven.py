@@ -116,7 +116,7 @@ def _new_owners(parts: list[Part], fits: list[Fit], shares: Floats) -> Ints:
     cheapest, staying = np.zeros(len(least), np.int64), []
     for number, (part, fit) in enumerate(zip(parts, fits, strict=True)):
         bits = fit.row_bits + shares[number]
-        cheapest[bits < least] = number
+        np.maximum(cheapest, (bits < least) * number, out=cheapest)
         np.minimum(least, bits, out=least)
         staying.append(bits[part.rows])
     return np.concatenate(

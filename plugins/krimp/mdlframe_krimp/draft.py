@@ -44,7 +44,13 @@ WORD = np.dtype(
 SEAT = np.dtype([("used", np.uint64), ("signature", np.uint64), ("entry", np.uint32)], align=True)
 FLIP = np.dtype([("seat", np.uint32), ("word", np.uint32), ("mask", np.uint64)], align=True)
 _COUNTS = "entries cells codes used_entries patterns words flips touched changed work cramped"
-TOTALS = np.dtype([("bits", np.float64), *((name, np.int64) for name in _COUNTS.split())])
+TOTALS = np.dtype(
+    [
+        ("bits", np.float64),
+        ("shared_bits", np.float64),
+        *((name, np.int64) for name in _COUNTS.split()),
+    ]
+)
 
 
 class Draft(NamedTuple):
@@ -117,7 +123,8 @@ def _start(draft: Draft, supports: Records, standard: Floats) -> None:
         totals.bits += own_bits(draft.usage_terms, entry.usage, entry.standard_bits)
         totals.codes += entry.usage
         totals.used_entries += entry.usage > 0
-    totals.bits += shared_bits(totals.codes, totals.used_entries)
+    totals.shared_bits = shared_bits(totals.codes, totals.used_entries)
+    totals.bits += totals.shared_bits
     totals.entries = totals.cells = len(supports)
     for number in range(len(draft.words)):
         word = draft.words[number]

@@ -4,7 +4,7 @@ import numpy as np
 
 from mdlframe.bitsets import inner_kernel
 from mdlframe_krimp.columns import ZERO, find_rows, flip, int64
-from mdlframe_krimp.draft import Draft, precedes
+from mdlframe_krimp.draft import Draft, precedes, shared_bits
 from mdlframe_krimp.trial import ROUNDING, trial
 
 
@@ -95,6 +95,7 @@ def _settle_usages(draft: Draft) -> None:
         entry.usage += entry.change
         if entry.change:
             note_change(draft, int64(number), entry.change < 0)
+    totals.shared_bits = shared_bits(totals.codes, totals.used_entries)
 
 
 @inner_kernel

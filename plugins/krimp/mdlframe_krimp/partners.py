@@ -145,7 +145,7 @@ def estimated_gain(draft: Draft, one: np.record, other: np.record, together: int
     totals, terms = draft.totals[0], draft.usage_terms
     used_entries = totals.used_entries + 1 - (one.usage == together) - (other.usage == together)
     return (
-        shared_bits(totals.codes, totals.used_entries)
+        totals.shared_bits
         - shared_bits(totals.codes - together, used_entries)
         + own_bits(terms, one.usage, one.standard_bits)
         - own_bits(terms, one.usage - together, one.standard_bits)

@@ -67,10 +67,12 @@ def _cover(
             if used:
                 for cell in range(start, stop):
                     free[np.uint32(ids[cell])] ^= used
+            usage, bits = 0, entry_bits[entry]
             while used:
-                row_bits[np.uint64(base + lowest_bit(used))] += entry_bits[entry]
-                usages[entry] += weights[np.uint64(base + lowest_bit(used))]
-                used &= used - one
+                user = np.uint64(base + lowest_bit(used))
+                row_bits[user] += bits
+                usage, used = usage + weights[user], used & (used - one)
+            usages[entry] += usage
         for row in range(base, min(end, base + 64)):
             bits, bit = row_bits[row], one << np.uint64(row - base)
             for cell in range(np.uint64(row_starts[row]), np.uint64(row_starts[row + 1])):
