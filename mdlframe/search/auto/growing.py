@@ -85,11 +85,15 @@ def _mended(
 
 @dataclass
 class _Splitter:
-    """Splits from some starts, and remembers the rows of components that would not."""
+    """Splits from some starts, and remembers the rows of components that would not.
+
+    Once no more will split, it also gives up on those that did, should other moves restore them.
+    """
 
     starts: Sequence[Start]
     settler: Settler
     unsplittable: list[Ints] = field(default_factory=list)
+    split_before: list[Ints] = field(default_factory=list)
 
     def split(
         self, problem: Problem, mixture: Mixture, max_k: int, rng: np.random.Generator
@@ -100,7 +104,11 @@ class _Splitter:
         candidates = [index for index in range(len(mixture)) if room and not tried[index]]
         starts = [start._replace(ways=min(start.ways, room + 1)) for start in self.starts]
         splits = best_splits(problem, mixture, candidates, starts, rng)
-        self.unsplittable += [np.flatnonzero(labels == i) for i in candidates if i not in splits]
+        for index in candidates:
+            memory = self.split_before if index in splits else self.unsplittable
+            memory.append(np.flatnonzero(labels == index))
+        if not splits:
+            self.unsplittable, self.split_before = self.unsplittable + self.split_before, []
         chosen = {}
         for index in sorted(splits, key=lambda index: -splits[index].gain):
             if len(splits[index].components) - 1 <= room:

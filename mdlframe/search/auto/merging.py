@@ -32,7 +32,7 @@ def without(
 ) -> Mixture:
     """The mixture after one component's rows have gone to the others."""
     others = mixture.components[:index] + mixture.components[index + 1 :]
-    return refined(problem, reassigned(problem, mixture.having(others), rng).tuned(), 1, rng)
+    return refined(problem, reassigned(problem, mixture.having(others), rng), 1, rng)
 
 
 def dissolved(problem: Problem, mixture: Mixture, rng: np.random.Generator) -> Mixture:

@@ -6,7 +6,7 @@ import numpy as np
 
 from mdlframe.protocols import CanPropose, offers
 from mdlframe.search.auto.labels import drawn_parts, probabilities
-from mdlframe.search.auto.mixture import Mixture, noise, reassigned, refined, refitted, smallest
+from mdlframe.search.auto.mixture import Mixture, noise, refined, refitted, smallest
 from mdlframe.search.problem import Problem
 
 _ROUNDS = 8
@@ -24,8 +24,7 @@ class Settler:
     asks_coder: bool = True
 
     def settled(self, problem: Problem, mixture: Mixture, rng: np.random.Generator) -> Mixture:
-        mixture = mixture.tuned()
-        best = smallest(mixture, reassigned(problem, mixture, rng).tuned())
+        best = refined(problem, mixture.tuned(), 1, rng)
         coder, overlap = best.coder, best.refund > _OVERLAP_BITS_A_ROW * problem.total_weight
         if self.asks_coder and overlap and offers(coder, CanPropose):
             start = probabilities(best.costs(problem)).T.astype(np.float64)
@@ -33,4 +32,4 @@ class Settler:
             proposal = refitted(problem, best, parts, doubts).tuned()
             self.asks_coder = proposal.total < best.total + _CLEAR_LOSS * noise(best)
             best = smallest(best, proposal)
-        return refined(problem, best, _ROUNDS - 1, rng)
+        return refined(problem, best, _ROUNDS - 1, rng, tune=best.coder is not mixture.coder)
