@@ -1,7 +1,7 @@
 """Threads that share out batches of calls, however deeply the batches are nested.
 
-Whoever opens a batch makes its first call and works through it, and idle threads join in. So a batch never waits for a
-thread.
+Whoever opens a batch makes its first call and works through it, and idle threads join in. So a
+batch never waits for a thread.
 """
 
 import threading

@@ -66,11 +66,8 @@ def best_splits(
                     _Trial(mixture.coder, component.part, component.model, *settings, seed)
                 )
                 owners.append(index)
-    splits = runtime.parallel_map(
-        _split, trials, problem, effort=lambda trial: len(trial.part.rows) * trial.start.ways
-    )
     best: dict[int, Split] = {}
-    for index, split in zip(owners, splits, strict=True):
+    for index, split in zip(owners, runtime.parallel_map(_split, trials, problem), strict=True):
         if split and (index not in best or split.merit > best[index].merit):
             best[index] = split
     return best

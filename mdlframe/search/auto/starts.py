@@ -42,7 +42,8 @@ class Start(NamedTuple):
         return labels
 
 
-TWO_WAYS = (Start("proposal"), Start("worst"), Start("random"))
+# Starts with one large part go first: idle threads can only help the others.
+TWO_WAYS = (Start("worst"), Start("random"), Start("proposal"))
 FEW_APART = Start("apart", 16)
 # Two parts may lose where more would win.
 MANY_WAYS = (Start("proposal", 3), Start("proposal", 5), Start("proposal", 9), Start("apart", 64))
