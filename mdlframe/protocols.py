@@ -160,6 +160,15 @@ class CanRefit(Protocol):
 
 
 @runtime_checkable
+class CanFitRows(Protocol):
+    def fit_rows(self, data: Any, rows: Ints, weights: Ints, earlier: Sequence[Any]) -> Model:
+        """As `refit`, or without `earlier` as `fit`, on `weights` copies of some rows of `data`.
+
+        This spares the search a copy of the rows for each of its many fits.
+        """
+
+
+@runtime_checkable
 class CanTune(Protocol):
     def tuned(self, models: Sequence[Any]) -> tuple[Coder, Sequence[Model]]:
         """The coder whose shared settings suit these parts best, and their models under it."""

@@ -94,12 +94,6 @@ class Transactions:
         weights = np.repeat(self.weights, self.lengths)
         return np.bincount(self.ids, weights, len(self.items)).astype(np.int64)
 
-    @cached_property
-    def _grid(self) -> Ids | None:
-        """The rows as a matrix, if they are of one length. Taking some is then a plain copy."""
-        even = len(self.ids) and (self.lengths == self.lengths[0]).all()
-        return self.ids.reshape(len(self), -1) if even else None
-
     def row(self, row: int) -> Ids:
         return self.ids[self.starts[row] : self.starts[row + 1]]
 
@@ -110,11 +104,7 @@ class Transactions:
         return ", ".join(self.names(self.row(row)))
 
     def take(self, rows: Ints) -> Self:
-        if self._grid is None:
-            starts, ids = take_runs(self.starts, self.ids, rows)
-        else:
-            ids, width = self._grid.take(rows, axis=0).ravel(), self._grid.shape[1]
-            starts = np.arange(0, len(ids) + 1, width)
+        starts, ids = take_runs(self.starts, self.ids, rows)
         return type(self)(self.items, starts, ids, self.weights[rows], self.columns)
 
     def weighted(self, weights: Ints) -> Self:

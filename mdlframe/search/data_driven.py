@@ -106,7 +106,7 @@ def _advance(problem: Problem, coder: Coder, ladder: Ladder, runs: Iterator[_Run
 
 
 def _fit(problem: Problem, coder: Coder, part: Part) -> Fit:
-    model = problem.fit(coder, problem.part(*part))
+    model = problem.fit(coder, part)
     return Fit(model, problem.price(model))
 
 

@@ -44,4 +44,4 @@ def _best_code(
 
 
 def _fit(problem: Problem, coder: Coder, group: Part) -> Model:
-    return problem.fit(coder, problem.part(*group))
+    return problem.fit(coder, group)

@@ -30,7 +30,7 @@ class Ladder:
         runtime.progress("Compressing the whole")
         self._coder, self._settings = coder, settings
         self._rows = problem.total_weight
-        self.single = problem.fit(coder, problem.whole())
+        self.single = problem.fit(coder, problem.everything())
         self._whole = self._split([self.single], np.array([self._rows]))
         self._runs: dict[tuple[int, int], tuple[int, Bits]] = {}
         self._best, self._best_rank = self._whole, (math.inf, 1, 0)

@@ -9,7 +9,16 @@ import numpy as np
 
 from mdlframe.arrays import Floats, Ints
 from mdlframe.errors import PluginError
-from mdlframe.protocols import CanRefit, Coder, Dataset, HasDistinct, HasSharedBits, Model, offers
+from mdlframe.protocols import (
+    CanFitRows,
+    CanRefit,
+    Coder,
+    Dataset,
+    HasDistinct,
+    HasSharedBits,
+    Model,
+    offers,
+)
 from mdlframe.records import Compressor
 from mdlframe.search.solution import Bits, membership_bits
 
@@ -57,20 +66,21 @@ class Problem:
 
     def whole(self) -> Any:
         """The database, as the compressor takes it."""
-        if self.takes_weights:
-            return self.rows.weighted(self.weights)
-        return self.part(np.arange(len(self)))
+        return self.part(*self.everything())
 
-    def part(self, rows: Ints, weights: Ints | None = None) -> Any:
-        """Some rows as the compressor takes them: all their copies, or `weights` of each."""
-        weights = self.weights[rows] if weights is None else weights
+    def part(self, rows: Ints, weights: Ints) -> Any:
+        """`weights` copies of each of these rows, which rise, as the compressor takes them."""
         if self.takes_weights:
-            return self.rows.take(rows).weighted(weights)
+            return (self.rows if len(rows) == len(self) else self.rows.take(rows)).weighted(weights)
         return self.rows.take(np.repeat(rows, weights))
 
-    def fit(self, coder: Coder, part: Any, earlier: Sequence[Model] = ()) -> Model:
-        warm = earlier and offers(coder, CanRefit)
-        model: Model = coder.refit(part, earlier) if warm else coder.fit(part)  # type: ignore[attr-defined]
+    def fit(self, coder: Coder, part: Part, earlier: Sequence[Model] = ()) -> Model:
+        if offers(coder, CanFitRows):
+            model = coder.fit_rows(self.rows, *part, earlier)
+        elif earlier and offers(coder, CanRefit):
+            model = coder.refit(self.part(*part), earlier)
+        else:
+            model = coder.fit(self.part(*part))
         if not (0 <= model.model_bits < math.inf and 0 <= model.data_bits < math.inf):
             raise PluginError(
                 f"compressor '{self.compressor}' gave a model of {model.model_bits} model bits "

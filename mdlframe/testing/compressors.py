@@ -11,10 +11,18 @@ import numpy as np
 from mdlframe.arrays import Floats
 from mdlframe.data import Transactions
 from mdlframe.options import set_up
-from mdlframe.protocols import CanPropose, CanRefit, Coder, HasCover, HasVocabulary, Model
+from mdlframe.protocols import (
+    CanFitRows,
+    CanPropose,
+    CanRefit,
+    Coder,
+    HasCover,
+    HasVocabulary,
+    Model,
+)
 from mdlframe.records import Compressor
 from mdlframe.registry import installed
-from mdlframe.search.problem import Problem, row_bits
+from mdlframe.search.problem import Part, Problem, row_bits
 
 _BASKETS = ["tea jam bun", "beer nuts crisps", "tea jam bun milk", "beer nuts", "milk", ""]
 
@@ -52,12 +60,12 @@ class CompressorSuite:
 
     def test_sizes_are_code_lengths(self) -> None:
         problem, coder = self._prepared()
-        problem.price(problem.fit(coder, problem.whole()))
+        problem.price(problem.fit(coder, problem.everything()))
 
     def test_a_model_of_one_row_prices_all(self) -> None:
         problem, coder = self._prepared()
-        for row in np.arange(min(len(problem), 8)):
-            problem.price(problem.fit(coder, problem.part(np.array([row]), np.array([1]))))
+        for row in range(min(len(problem), 8)):
+            problem.price(problem.fit(coder, _copies(row, 1)))
 
     def test_unseen_symbols_have_a_price(self) -> None:
         problem, coder = self._prepared()
@@ -74,8 +82,7 @@ class CompressorSuite:
         problem, coder = self._prepared()
         rows = Problem.of(self.data, self.compressor)[1][:2]
         first, second = (
-            problem.price(coder.fit(problem.part(np.array([row]), np.array([20]))))[rows]
-            for row in rows
+            problem.price(coder.fit(problem.part(*_copies(row, 20))))[rows] for row in rows
         )
         assert first[0] < second[0], "a row must be cheaper under a model of its own copies"
         assert second[1] < first[1], "a row must be cheaper under a model of its own copies"
@@ -84,7 +91,7 @@ class CompressorSuite:
         problem, coder = self._prepared()
         model = coder.fit(problem.whole())
         prices = problem.price(model)
-        coder.fit(problem.part(np.array([0])))
+        coder.fit(problem.part(*_copies(0, 1)))
         assert (problem.price(model) == prices).all(), "a later fit has changed an earlier model"
         again = coder.fit(problem.whole())
         assert _size(again) == _size(model), "the same part must always give the same model"
@@ -124,8 +131,16 @@ class CompressorSuite:
     def test_a_refitted_model_gives_code_lengths(self) -> None:
         problem, coder = self._prepared()
         if isinstance(coder, CanRefit):
-            earlier = problem.fit(coder, problem.part(np.array([0])))
-            problem.price(problem.fit(coder, problem.whole(), [earlier]))
+            earlier = problem.fit(coder, _copies(0, 1))
+            problem.price(problem.fit(coder, problem.everything(), [earlier]))
+
+    def test_chosen_rows_fit_like_a_copy_of_them(self) -> None:
+        problem, coder = self._prepared()
+        if isinstance(coder, CanFitRows):
+            rows = np.arange(1, len(problem))
+            chosen = coder.fit_rows(problem.rows, rows, 1 + rows % 3, ())
+            copied = coder.fit(problem.part(rows, 1 + rows % 3))
+            assert math.isclose(_size(chosen), _size(copied)), "`fit_rows` must agree with `fit`"
 
     def test_a_proposal_gives_probabilities(self) -> None:
         problem, coder = self._prepared()
@@ -134,6 +149,10 @@ class CompressorSuite:
             proposed = coder.propose(problem.whole(), start)
             assert proposed.shape == start.shape, "a proposal must have the shape of its start"
             assert np.allclose(np.abs(proposed).sum(axis=1), 1, atol=1e-4), "rows must sum to 1"
+
+
+def _copies(row: int, copies: int) -> Part:
+    return Part(np.array([row]), np.array([copies]))
 
 
 def _size(model: Model) -> float:

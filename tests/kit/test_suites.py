@@ -70,6 +70,9 @@ COMPRESSORS = {
     "a_refitted_model_gives_code_lengths": coins(
         refit=lambda self, part, earlier: CoinModel(earlier[0].chances, np.nan)
     ),
+    "chosen_rows_fit_like_a_copy_of_them": coins(
+        fit_rows=lambda self, data, rows, weights, earlier: self.fit(data)
+    ),
     "a_proposal_gives_probabilities": coins(propose=lambda self, part, start: start * 2),
 }
 

@@ -8,6 +8,7 @@ from itertools import islice
 import numpy as np
 
 from mdlframe import runtime
+from mdlframe.arrays import Floats
 from mdlframe.search.auto.labels import Matrix, joint_doubt, united
 from mdlframe.search.auto.mixture import (
     Component,
@@ -21,7 +22,7 @@ from mdlframe.search.auto.mixture import (
 )
 from mdlframe.search.auto.splitting import SAMPLE_ROWS
 from mdlframe.search.problem import Problem
-from mdlframe.search.solution import Merge
+from mdlframe.search.solution import Merge, share_bits
 
 _DISSOLVED, _PAIRS = 3, 4  # how many are tried
 _LAST_FEW = 4
@@ -62,8 +63,9 @@ def coarser(problem: Problem, mixture: Mixture) -> Iterator[tuple[Merge, Mixture
     """Merge the two components that are cheapest to merge, again and again, down to one."""
     names, large = list(range(len(mixture))), len(problem) > SAMPLE_ROWS
     fitted: dict[tuple[Component, Component], Component] = {}
+    under = _bits_of_parts(mixture, np.array(mixture.prices(problem)))
     while len(mixture) > 1:
-        pairs = _closest_pairs(mixture, mixture.costs(problem))[: 1 if large else _PAIRS]
+        pairs = _closest_pairs(mixture, under)[: 1 if large else _PAIRS]
         keys = [(mixture.components[one], mixture.components[other]) for one, other in pairs]
         new = [key for key in keys if key not in fitted]
         tasks = [
@@ -79,6 +81,13 @@ def coarser(problem: Problem, mixture: Mixture) -> Iterator[tuple[Merge, Mixture
         mixture, (one, other) = options[best], pairs[best]
         fitted = {key: value for key, value in fitted.items() if not set(key) & set(keys[best])}
         yield Merge(names[one], names.pop(other)), mixture
+        under[one] += under[other]
+        under = np.delete(np.delete(under, other, axis=0), other, axis=1)
+        under[:, one] = _bits_of_parts(mixture, mixture.prices(problem)[one])
+
+
+def _bits_of_parts(mixture: Mixture, prices: Matrix) -> Floats:
+    return np.array([prices[..., c.part.rows] @ c.part.weights for c in mixture.components])
 
 
 def ladder(problem: Problem, mixture: Mixture) -> tuple[list[Merge], list[Mixture]]:
@@ -101,9 +110,12 @@ def ladder(problem: Problem, mixture: Mixture) -> tuple[list[Merge], list[Mixtur
     return [*merges, Merge(0, other)], runtime.in_turn([level.tuned for level in levels])
 
 
-def _closest_pairs(mixture: Mixture, costs: Matrix) -> list[tuple[int, int]]:
-    """A merge is guessed to cost the smaller part's rows times the log of their extra bits."""
-    under = np.array([costs[:, c.part.rows] @ c.part.weights for c in mixture.components])
+def _closest_pairs(mixture: Mixture, under: Floats) -> list[tuple[int, int]]:
+    """A merge is guessed to cost the smaller part's rows times the log of their extra bits.
+
+    `under[i, j]` has the bits of part i under model j.
+    """
+    under = under + np.outer(mixture.sizes, share_bits(mixture.sizes, mixture.membership))
     extra = np.maximum(under - under.diagonal()[:, None], 0) / mixture.sizes[:, None]
     apart = np.minimum(extra, extra.T)
     guess = np.minimum.outer(mixture.sizes, mixture.sizes) * np.log1p(apart) ** 2

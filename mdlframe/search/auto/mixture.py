@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import cast
 
 import numpy as np
 
@@ -80,13 +81,17 @@ class Mixture:
         pairs = zip(self.components, models, strict=True)
         return replace(self, coder=coder, components=tuple(Component(c.part, m) for c, m in pairs))
 
-    def costs(self, problem: Problem) -> Matrix:
-        """What each row takes in each component, the naming of the component included."""
+    def prices(self, problem: Problem) -> list[Matrix]:
+        """Each component's bits for every row."""
         unpriced = [component for component in self.components if component.prices is None]
         prices = runtime.parallel_map(_price, [c.model for c in unpriced], problem)
         for component, row_bits in zip(unpriced, prices, strict=True):
             component.prices = row_bits
-        costs = np.array([component.prices for component in self.components])
+        return [cast(Matrix, component.prices) for component in self.components]
+
+    def costs(self, problem: Problem) -> Matrix:
+        """What each row takes in each component, the naming of the component included."""
+        costs = np.array(self.prices(problem))
         costs += share_bits(self.sizes, self.membership).astype(np.float32)[:, None]
         return costs
 
@@ -138,8 +143,7 @@ def fit_all(problem: Problem, tasks: Sequence[Task]) -> list[Model]:
 
 
 def fit(problem: Problem, task: Task) -> Model:
-    coder, part, earlier = task
-    return problem.fit(coder, problem.part(*part), earlier)
+    return problem.fit(*task)
 
 
 def _same(one: Part, other: Part) -> bool:

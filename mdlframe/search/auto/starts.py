@@ -9,7 +9,7 @@ from mdlframe.arrays import Floats, Ints
 from mdlframe.protocols import CanPropose, Coder, offers
 from mdlframe.search.auto.mixture import Component, Mixture
 from mdlframe.search.auto.openings import Opening
-from mdlframe.search.problem import Problem
+from mdlframe.search.problem import Part, Problem
 from mdlframe.search.solution import Settings
 
 
@@ -78,7 +78,7 @@ def _around_seeds(problem: Problem, unsplit: Mixture, ways: int, rng: np.random.
     """Each row joins the seed whose model, fitted to that seed alone, prices it lowest."""
 
     def prices(row: int) -> Floats:
-        alone = problem.part(np.array([row]), np.ones(1, np.int64))
+        alone = Part(np.array([row]), np.ones(1, np.int64))
         return problem.price(problem.fit(unsplit.coder, alone))
 
     usual = unsplit.costs(problem)[0] + 1

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from mdlframe.arrays import Floats, starts_of
+from mdlframe.arrays import Floats, Ints, starts_of
 from mdlframe.data.transactions import Transactions
 from mdlframe_tight.cover import Code
 from mdlframe_tight.fitting import fitted
@@ -46,14 +46,19 @@ class TightCoder:
         return self.refit(part, ())
 
     def refit(self, part: Transactions, earlier: Sequence[TightModel]) -> TightModel:
+        return self.fit_rows(part, np.arange(len(part)), part.weights, earlier)
+
+    def fit_rows(
+        self, data: Transactions, rows: Ints, weights: Ints, earlier: Sequence[TightModel]
+    ) -> TightModel:
         start = _joined([model.tariff.patterns for model in earlier])
         searched = earlier[0].searched if len(earlier) == 1 else NOT_SEARCHED
-        fit, blank = fitted(self.code, part, start, searched), self.blank
+        fit, blank = fitted(self.code, data, rows, weights, start, searched), self.blank
         row_bits = -fit.rows * math.log2(1 - 2.0**-blank.escape_bits)
         if blank.sized:
-            row_bits += float(blank.size_bits[part.lengths] @ part.weights)
+            row_bits += float(blank.size_bits[data.lengths[rows]] @ weights)
         return TightModel(
-            part.items,
+            data.items,
             blank._replace(
                 patterns=fit.patterns, pattern_rates=fit.pattern_rates, item_rates=fit.item_rates
             ),

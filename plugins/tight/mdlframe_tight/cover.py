@@ -50,6 +50,15 @@ class Code(NamedTuple):
     mean_pairs: float
 
 
+class Rows(NamedTuple):
+    """The `chosen` rows of a database, with `weights` copies of each."""
+
+    starts: Ints
+    ids: Ids
+    chosen: Ints
+    weights: Ints
+
+
 class Part(NamedTuple):
     """Rows in weighted slots. `present[word, item]` has the slots that hold the item."""
 
@@ -85,7 +94,8 @@ class Cover(NamedTuple):
 
 
 @making_kernel
-def part_of(code: Code, starts: Ints, ids: Ids, weights: Ints) -> Part:
+def part_of(code: Code, given: Rows) -> Part:
+    starts, ids, chosen, weights = given
     slots = slots_for(weights)
     words = len(slots.word_weights)
     filled, present = np.zeros(words, np.uint64), np.zeros((words, code.pattern_items), np.uint64)
@@ -93,6 +103,7 @@ def part_of(code: Code, starts: Ints, ids: Ids, weights: Ints) -> Part:
     for slot in range(len(slots.rows)):
         row, word, bit = slots.rows[slot], slot // 64, np.uint64(1) << np.uint64(slot % 64)
         if row >= 0:
+            row = slots.rows[slot] = chosen[row]
             weight, size = slots.word_weights[word], starts[row + 1] - starts[row]
             filled[word] |= bit
             rows += weight

@@ -9,10 +9,10 @@ from typing import NamedTuple
 import numpy as np
 
 from mdlframe import runtime
-from mdlframe.arrays import Floats, Ids, Ints, starts_of
+from mdlframe.arrays import Floats, Ints, starts_of
 from mdlframe.bitsets import inner_kernel, kernel, making_kernel
 from mdlframe.data.transactions import Transactions
-from mdlframe_tight.cover import ORDER_BITS, Code, Cover, Part, part_of
+from mdlframe_tight.cover import ORDER_BITS, Code, Cover, Part, Rows, part_of
 from mdlframe_tight.lengths import BITS, YES, naming_bits, rates_and_bits
 from mdlframe_tight.pools import active_patterns, cover_of
 from mdlframe_tight.questions import Patterns
@@ -42,37 +42,41 @@ class Fit(NamedTuple):
     item_bits: float
 
 
-def fitted(code: Code, data: Transactions, start: Patterns, searched: Floats) -> Fit:
-    sample = _sample(data)
-    fit = _from_stage(STARTING, code, sample, start, searched)
-    return fit if sample is data else _from_stage(ENDED, code, data, fit.patterns, fit.searched)
-
-
-def _from_stage(
-    stage: int, code: Code, data: Transactions, pool: Patterns, searched: Floats
+def fitted(
+    code: Code, data: Transactions, rows: Ints, weights: Ints, start: Patterns, searched: Floats
 ) -> Fit:
+    whole = Rows(data.starts, data.ids, rows, weights)
+    sample = _sample(whole)
+    fit = _from_stage(STARTING, code, sample, start, searched)
+    return fit if sample is whole else _from_stage(ENDED, code, whole, fit.patterns, fit.searched)
+
+
+def _from_stage(stage: int, code: Code, rows: Rows, pool: Patterns, searched: Floats) -> Fit:
     search: Search | None = Search(stage, pool, np.ones(len(pool.starts) - 1, np.bool_))
     while search:
         runtime.checkpoint()
-        fit, search = _step(code, data.starts, data.ids, data.weights, search, searched, STEP_WORK)
+        fit, search = _step(code, rows, search, searched, STEP_WORK)
     return fit
 
 
-def _sample(data: Transactions) -> Transactions:
+def _sample(rows: Rows) -> Rows:
     """Evenly spaced rows of a large part. More rows mean more patterns, each dearer to try."""
-    share = max(_SEARCHED_ROWS / max(1, len(data)), _SEARCHED_CELLS / max(1, len(data.ids)))
+    if len(rows.chosen) <= _SEARCHED_ROWS:
+        return rows
+    cells = (rows.starts[rows.chosen + 1] - rows.starts[rows.chosen]).sum()
+    share = max(_SEARCHED_ROWS / len(rows.chosen), _SEARCHED_CELLS / max(1, cells))
     if share >= 1:
-        return data
-    copies: Ints = np.diff(starts_of(data.weights) * share // 1).astype(np.int64)
-    return data.take(np.flatnonzero(copies)).weighted(copies[copies > 0])
+        return rows
+    copies: Ints = np.diff(starts_of(rows.weights) * share // 1).astype(np.int64)
+    return rows._replace(chosen=rows.chosen[copies > 0], weights=copies[copies > 0])
 
 
 @kernel
 def _step(
-    code: Code, starts: Ints, ids: Ids, weights: Ints, search: Search, searched: Floats, budget: int
+    code: Code, rows: Rows, search: Search, searched: Floats, budget: int
 ) -> tuple[Fit, Search | None]:
     """The fit so far, and the search if it is to go on."""
-    part = part_of(code, starts, ids, weights)
+    part = part_of(code, rows)
     cover = cover_of(code, part, search.pool, search.active)[0]
     if search.stage == ENDED or (search.stage == STARTING and _is_close(cover, searched)):
         return _summary(code, part, cover, searched), None
