@@ -94,8 +94,11 @@ class _SourceKeyedCache(FunctionCache):  # type: ignore[misc]
         # Numba's version first imports all that compiling needs: a quarter of a second.
         rtsys.initialize(context)
         with self._guard_against_spurious_io_errors():
-            if loaded := self._load_overload(signature, context):
-                return loaded
+            try:
+                if loaded := self._load_overload(signature, context):
+                    return loaded
+            except (AttributeError, ImportError):  # it names a type that an upgrade has removed
+                self.flush()
         _announce_compiling()
         return None
 

@@ -122,15 +122,17 @@ def parallel_map(
     return [result for _, result in sorted(zip(order, results, strict=True))]
 
 
-def in_turn(calls: Sequence[Callable[[], T]], enough: Callable[[T], bool] | None = None) -> list[T]:
+def in_turn(
+    calls: Sequence[Callable[[], T]], enough: Callable[[T], bool] | None = None, ahead: bool = True
+) -> list[T]:
     """The calls' results in order, up to the first that is `enough`. They stay in this process.
 
-    Idle threads start on later calls, so no call may depend on what another one does.
+    With `ahead`, idle threads start on later calls, so no call may depend on what another one does.
     """
     run = _current.get()
     results: list[T] = []
     for done, call in enumerate(calls):
-        if run.crew and done < len(calls) - 1 and not run.crew.has_backlog():
+        if ahead and run.crew and done < len(calls) - 1 and not run.crew.has_backlog():
             rest = [partial(_beside, run, call) for call in calls[done:]]
             return results + run.crew.work_through(Batch(rest, enough))
         checkpoint()
@@ -162,7 +164,8 @@ def piped(things: Iterator[T], use: Callable[[T], bool], before: Callable[[], ob
 
     outcome: Any = both(before, following)[1]
     while outcome and outcome is not True:
-        outcome = in_turn([partial(used, outcome), following], lambda result: result is True)[-1]
+        calls: list[Callable[[], Any]] = [partial(used, outcome), following]
+        outcome = in_turn(calls, enough=lambda result: result is True)[-1]
     return bool(outcome)
 
 

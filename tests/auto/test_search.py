@@ -5,8 +5,6 @@ import mdlframe
 from benchmarks import planted
 from mdlframe.errors import InputError
 from mdlframe.search.auto import growing
-from mdlframe.search.auto.mixture import drawn_parts
-from mdlframe.search.problem import Problem
 
 
 def blocks(k, items=2, copies=10, shared=0):
@@ -103,12 +101,15 @@ def test_an_interrupt_returns_the_best_so_far(classes, monkeypatch):
     assert solution.bits.total < solution.single_bits
 
 
-def test_drawn_labels_keep_every_copy_and_refund_their_entropy():
-    weights = np.array([1, 3, 20_000])
-    odds = np.array([[1, 0.5, 0.25], [0, 0.5, 0.75]], np.float32)
-    parts, doubts = drawn_parts(Problem(None, weights, "", True), odds, np.random.default_rng(0))
-    assert sum(np.bincount(*part, minlength=3) for part in parts).tolist() == weights.tolist()
-    assert doubts.refund() == pytest.approx(3 + 20_000 * 0.8113, rel=0.02)
+@pytest.mark.parametrize("seed", range(3))
+def test_overlapping_components_are_the_same_on_any_number_of_threads(seed):
+    data = planted.classes(np.random.default_rng(seed), 3000, (0.25,) * 4, 5)[0]
+    one, *others = (mdlframe.find_components(data, seed=seed, jobs=jobs) for jobs in (1, 2, 7))
+    assert one.bits.membership < 3000 * np.log2(one.k) * 0.9
+    for other in others:
+        assert other.labels.tolist() == one.labels.tolist()
+        assert other.solution.curve == one.solution.curve
+        assert other.solution.merges == one.solution.merges
 
 
 def test_strong_items_among_uniform_noise():

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from mdlframe import runtime
 from mdlframe.data.transactions import Transactions
 from mdlframe_tight import proposal
 from tests.tight.databases import random_rows
@@ -28,3 +29,17 @@ def test_sweeps_equal_the_naive_ones(monkeypatch, sized):
     start = np.random.default_rng(0).dirichlet(np.ones(3), len(data))
     expected = naive_sweep(held, naive_sweep(held, start.copy(), sized), sized)
     assert proposal.settled(data, sized, start) == pytest.approx(expected, abs=1e-3)
+
+
+@pytest.mark.parametrize("sized", [False, True])
+def test_sweeps_in_lanes_end_where_naive_ones_stay_on_any_number_of_threads(monkeypatch, sized):
+    monkeypatch.setattr(proposal, "_LEAST_STEPS", 1)
+    monkeypatch.setattr(proposal, "_MOST_STEPS", 10_000)
+    monkeypatch.setattr(proposal, "_SETTLED", 1e-5)
+    data = Transactions.from_rows(random_rows(1, rows=300))
+    held = np.array([np.isin(np.arange(len(data.items)), data.row(r)) for r in range(len(data))])
+    start = np.random.default_rng(0).dirichlet(np.ones(4), len(data))
+    alone = proposal.settled(data, sized, start.copy())
+    with runtime.running(3):
+        assert (proposal.settled(data, sized, start.copy()) == alone).all()
+    assert naive_sweep(held, alone.copy(), sized) == pytest.approx(alone, abs=0.01)

@@ -3,11 +3,12 @@ import math
 import numpy as np
 import pytest
 
-from mdlframe_tight.cover import part_of
+from mdlframe.bitsets import kernel
+from mdlframe_tight import fitting
+from mdlframe_tight.cover import Rows, part_of
 from mdlframe_tight.lengths import pattern_prior, rates_and_bits
-from mdlframe_tight.pools import active_patterns, cover_of, total_bits
+from mdlframe_tight.pools import cover_of
 from mdlframe_tight.questions import NO_PATTERNS
-from mdlframe_tight.rounds import improved
 from mdlframe_tight.unions import ranked_pairs
 from tests.tight import naive
 from tests.tight.databases import as_sets, fits, random_rows
@@ -24,18 +25,38 @@ def test_sizes_and_prices_equal_the_naive_code(seed):
 
 @pytest.mark.parametrize("seed", range(10))
 def test_trials_leave_the_tallies_of_a_fresh_count(seed):
-
     for data, coder, _ in fits(random_rows(seed, loose=8, rows=600)):
-        part = part_of(coder.code, data.starts, data.ids, data.weights)
-        bare, _ = cover_of(coder.code, part, NO_PATTERNS, 0)
-        before = total_bits(bare)
-        cover = improved(coder.code, part, bare)
-        kept = active_patterns(cover)
-        fresh, _ = cover_of(coder.code, part, kept, len(kept.starts) - 1)
-        assert cover.active.any()
-        assert total_bits(cover) == pytest.approx(total_bits(fresh), abs=1e-4)
-        assert total_bits(cover) < before
-        assert cover.item_tallies == pytest.approx(fresh.item_tallies, abs=1e-6)
+        searched = coder.fit(data)
+        counted = coder.refit(data, [searched])  # with no drift, it only counts
+        assert searched.item_sets() == counted.item_sets() != []
+        assert searched.data_bits == pytest.approx(counted.data_bits, abs=1e-4)
+        assert searched.item_tallies == pytest.approx(counted.item_tallies, abs=1e-6)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_pauses_do_not_change_a_fit(monkeypatch, seed):
+    rows = random_rows(seed, loose=12, rows=600)
+    straight = [model for _, _, model in fits(rows)]
+    monkeypatch.setattr(fitting, "STEP_WORK", 1)
+    for model, (_, _, paused) in zip(straight, fits(rows), strict=True):
+        assert paused.item_sets() == model.item_sets()
+        assert paused.data_bits == pytest.approx(model.data_bits, abs=1e-4)
+
+
+def test_patterns_from_a_sample_are_counted_on_all_rows(monkeypatch):
+    monkeypatch.setattr(fitting, "_SEARCHED_ROWS", 60)
+    monkeypatch.setattr(fitting, "_SEARCHED_CELLS", 1)
+    for data, coder, model in fits(random_rows(0, loose=8, rows=600)):
+        expected = naive.total_bits(as_sets(data), model.tariff, coder.code)
+        assert len(data) > 60
+        assert model.item_sets()
+        assert model.model_bits + model.data_bits == pytest.approx(expected, abs=1e-4)
+
+
+@kernel
+def first_pairs(code, rows, none, active):
+    part = part_of(code, rows)
+    return ranked_pairs(code, part, cover_of(code, part, none, active)[0])
 
 
 @pytest.mark.parametrize(("loose", "chance"), [(12, 0.4), (150, 0.02)])
@@ -45,8 +66,8 @@ def test_the_first_candidate_has_the_most_mutual_information(loose, chance):
     held[:, 1] |= held[:, 0] & (rng.random(900) < 0.6)
     held[:, 3] |= held[:, 2]
     data, coder, _ = next(fits([[f"i{item}" for item in np.flatnonzero(row)] for row in held]))
-    part = part_of(coder.code, data.starts, data.ids, data.weights)
-    pairs = ranked_pairs(coder.code, part, cover_of(coder.code, part, NO_PATTERNS, 0)[0])
+    rows = Rows(data.starts, data.ids, np.arange(len(data)), data.weights)
+    pairs = first_pairs(coder.code, rows, NO_PATTERNS, np.zeros(0, np.bool_))
     assert [set(data.names(pair)) for pair in pairs] == [{"i2", "i3"}, {"i0", "i1"}]
 
 

@@ -1,6 +1,6 @@
 """The main loop: split, reassign and dissolve, while the total falls."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 
@@ -8,7 +8,7 @@ import numpy as np
 
 from mdlframe import runtime
 from mdlframe.arrays import Flags, Ints
-from mdlframe.protocols import CanRefit, Coder, offers
+from mdlframe.protocols import CanFitRows, CanRefit, Coder, offers
 from mdlframe.search.auto.labels import Doubts
 from mdlframe.search.auto.merging import coarser, dissolved
 from mdlframe.search.auto.mixture import (
@@ -20,7 +20,7 @@ from mdlframe.search.auto.mixture import (
     model_total,
 )
 from mdlframe.search.auto.settling import Settler
-from mdlframe.search.auto.splitting import Split, best_splits
+from mdlframe.search.auto.splitting import SAMPLE_ROWS, Split, best_splits
 from mdlframe.search.auto.starts import (
     FEW_APART,
     FIRST_TRIES,
@@ -74,13 +74,14 @@ def _mended(
 ) -> Mixture:
     """The first move that gains without a split, or else the last one."""
     for_dissolving, for_settling = rng.spawn(2)
-    moves = [
+    moves: list[Callable[[], Mixture]] = [
         lambda: _afresh(problem, mixture),
         lambda: dissolved(problem, mixture, for_dissolving),
         lambda: next(coarser(problem, mixture))[1].tuned(),
         lambda: replace(settler).settled(problem, mixture, for_settling),  # it may start unwanted
     ]
-    return runtime.in_turn(moves, enough=partial(_gains, mixture))[-1]
+    small = len(problem) <= SAMPLE_ROWS  # else moves side by side would take too much memory
+    return runtime.in_turn(moves, partial(_gains, mixture), ahead=small)[-1]
 
 
 @dataclass
@@ -137,9 +138,8 @@ def with_splits(mixture: Mixture, splits: dict[int, Split]) -> Mixture:
 
 def _afresh(problem: Problem, mixture: Mixture) -> Mixture:
     """Refits can cling to what they inherited, so try each part from nothing, once."""
-    if not offers(mixture.coder, CanRefit):
-        return mixture
-    stale = [component for component in mixture.components if not component.tried_afresh]
+    refits = offers(mixture.coder, CanRefit) or offers(mixture.coder, CanFitRows)
+    stale = [component for component in mixture.components if refits and not component.tried_afresh]
     tasks = [(mixture.coder, component.part, ()) for component in stale]
     better = {}
     for component, model in zip(stale, fit_all(problem, tasks), strict=True):

@@ -44,12 +44,12 @@ def dissolved(problem: Problem, mixture: Mixture, rng: np.random.Generator) -> M
         elsewhere = np.delete(costs[:, rows], index, axis=0).min(axis=0, initial=np.inf)
         losses.append(weights @ (elsewhere - costs[index, rows]) - _overhead(component))
     tried = np.argsort(losses)[: min(_DISSOLVED, len(mixture) - 1)].tolist()
-    if (
-        len(problem) > SAMPLE_ROWS
-    ):  # a bit a row is more than a refit wins back, and trials are dear
+    small = len(problem) <= SAMPLE_ROWS
+    if not small:  # a bit a row is more than a refit wins back, and here a trial is dear
         tried = [index for index in tried if losses[index] <= mixture.sizes[index]]
     trials = [partial(without, problem, mixture, index, rng.spawn(1)[0]) for index in tried]
-    return smallest(mixture, *runtime.in_turn(trials, lambda less: less.total < mixture.total))
+    tries = runtime.in_turn(trials, lambda fewer: fewer.total < mixture.total, ahead=small)
+    return smallest(mixture, *tries)
 
 
 def _overhead(component: Component) -> float:

@@ -4,15 +4,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mdlframe.protocols import CanPropose, Coder
+from mdlframe.protocols import CanPropose, Coder, offers
 from mdlframe.search.auto.labels import Doubts, drawn_parts, parts_by_label
 from mdlframe.search.auto.mixture import Mixture, fitted
 from mdlframe.search.problem import Part, Problem
 
 
 def proposed(
-    problem: Problem, coder: CanPropose, ways: int, drawing: bool, rng: np.random.Generator
+    problem: Problem, coder: Coder, ways: int, drawing: bool, rng: np.random.Generator
 ) -> tuple[list[Part], Doubts]:
+    assert offers(coder, CanPropose)
     odds = coder.propose(problem.whole(), rng.dirichlet(np.ones(ways), len(problem))).T
     if drawing:
         return drawn_parts(problem, odds, rng)
@@ -32,6 +33,6 @@ class Opening:
     def mixture(self, problem: Problem) -> Mixture:
         if self.made is None:
             rng = np.random.default_rng(self.seed)
-            parts, doubts = proposed(problem, self.coder, self.ways, self.membership, rng)  # type: ignore[arg-type]
+            parts, doubts = proposed(problem, self.coder, self.ways, self.membership, rng)
             self.made = fitted(problem, self.coder, parts, (), self.membership, doubts)
         return self.made

@@ -136,9 +136,9 @@ def _first(
 ) -> Mixture:
     if start.opening:
         return start.opening.mixture(problem)
-    coder, ways = unsplit.coder, min(start.ways, len(problem))
-    if start.kind == "proposal" and offers(coder, CanPropose):
-        parts, doubts = proposed(problem, coder, ways, drawing, rng)
+    ways = min(start.ways, len(problem))
+    if start.kind == "proposal":
+        parts, doubts = proposed(problem, unsplit.coder, ways, drawing, rng)
     else:
         parts, doubts = parts_by_label(problem, start.labels(problem, unsplit, rng), ways), ()
     return fitted(problem, unsplit.coder, parts, unsplit.models, unsplit.membership, doubts)

@@ -58,13 +58,13 @@ def with_openings(
     problem: Problem, coder: Coder, settings: Settings, rng: np.random.Generator
 ) -> list[Start]:
     """The first tries, with proposals that need not wait for the model of the whole."""
-    most, starts = min(settings.k or settings.max_k, len(problem)), []
+    most = min(settings.k or settings.max_k, len(problem)) if offers(coder, CanPropose) else 0
+    starts = []
     for start in FIRST_TRIES:
-        if start.kind == "proposal" and start.ways <= most and offers(coder, CanPropose):
+        if start.kind == "proposal" and start.ways <= most:
             opening = Opening(coder, start.ways, settings.membership, int(rng.integers(2**63)))
-            starts.append(start._replace(opening=opening))
-        else:
-            starts.append(start)
+            start = start._replace(opening=opening)
+        starts.append(start)
     return starts
 
 

@@ -144,7 +144,7 @@ def estimated_gain(draft: Draft, one: np.record, other: np.record, together: int
     """The bits saved if the union took the rows that the two share, and no other usage changed."""
     totals, terms = draft.totals[0], draft.usage_terms
     used_entries = totals.used_entries + 1 - (one.usage == together) - (other.usage == together)
-    return (
+    return float(
         totals.shared_bits
         - shared_bits(totals.codes - together, used_entries)
         + own_bits(terms, one.usage, one.standard_bits)

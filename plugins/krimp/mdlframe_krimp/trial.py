@@ -167,5 +167,5 @@ def _size_change(draft: Draft) -> float:
         bits -= own_bits(draft.usage_terms, entry.usage, entry.standard_bits)
         codes += entry.change
         used_entries += (usage > 0) - (entry.usage > 0)
-    shared = shared_bits(codes, used_entries) - totals.shared_bits
+    shared: float = shared_bits(codes, used_entries) - totals.shared_bits
     return bits + shared

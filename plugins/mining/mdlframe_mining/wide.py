@@ -162,9 +162,9 @@ def _count_items(wide: Wide, branch: Any, bound: int) -> int:
             supports[item] += weight
             cell += 1
         scanned += cell - row + 1
-    for item in range(span if many else 0):
-        wide.seen[np.uint64(seen)] = item
-        seen += supports[item] != 0
+    for number in range(span if many else 0):
+        wide.seen[np.uint64(seen)] = number
+        seen += supports[number] != 0
     wide.state[0].seen, wide.state[0].scanned = seen, scanned
     return support
 
@@ -244,8 +244,8 @@ def _pack_rows(wide: Wide, narrow: Narrow, branch: Any, bound: int) -> None:
             bit = wide.places[item]
             key |= (np.uint32(bit) < WIDTH) << (bit & 63)
             if words:
-                word = np.uint64(top * words + max(0, (bit >> 6) - 1))
-                narrow.outer[word] |= (bit >= WIDTH) << (bit & 63)
+                outer = np.uint64(top * words + max(0, (bit >> 6) - 1))
+                narrow.outer[outer] |= (bit >= WIDTH) << (bit & 63)
             cell += 1
         node = narrow.nodes[np.uint64(top)]
         node.key, node.common, node.weight, node.next = key, key, cells[np.uint32(row)], top - 1

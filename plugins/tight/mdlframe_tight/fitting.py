@@ -18,7 +18,7 @@ from mdlframe_tight.pools import active_patterns, cover_of
 from mdlframe_tight.questions import Patterns
 from mdlframe_tight.rounds import ENDED, STARTING, Search, advanced
 
-STEP_WORK = 10**8
+STEP_WORK = 5 * 10**7  # about a tenth of a second
 _DRIFT = 0.06
 _SEARCHED_ROWS, _SEARCHED_CELLS = 20_480, 400_000  # whichever allows more
 
