@@ -129,7 +129,7 @@ def test_baskets_of_one_size_from_pools_of_their_own():
     assert mdlframe.find_components(rows).k == 4
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", [*range(6), 24])  # 2 has a near-tie, and 24 a long bidding
 def test_k_can_reach_the_distinct_rows_when_some_are_repeated(seed):
     rng = np.random.default_rng(seed)
     rows = [list(rng.permutation(list("abcd"))[: rng.integers(1, 4)]) for _ in range(20)]

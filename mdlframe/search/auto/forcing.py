@@ -11,8 +11,9 @@ from mdlframe.search.auto.settling import Settler
 from mdlframe.search.auto.splitting import best_splits
 from mdlframe.search.auto.starts import TWO_WAYS
 from mdlframe.search.problem import Problem
+from mdlframe.search.solution import share_bits
 
-_BIDS_EACH = 50
+_BIDS_EACH = 200
 _ROWS_EACH_TO_DRAW = 10
 
 
@@ -48,19 +49,21 @@ def shares_that_fill(problem: Problem, mixture: Mixture) -> Floats:
 
     Components that were forced can be so alike that the largest would take every row.
     """
-    costs, raised = mixture.costs(problem).astype(np.float64), np.zeros(len(mixture))
+    # The search's own prices are rounded, and may decide a near-tie otherwise than the assignment.
+    prices = np.array([problem.price(model) for model in mixture.models])
+    shares = mixture.sizes.astype(np.float64)
     for bid in range(_BIDS_EACH * len(mixture)):
-        offers = costs - raised[:, None]
+        offers = prices + share_bits(shares, mixture.membership)[:, None]
         counts = np.bincount(offers.argmin(axis=0), minlength=len(mixture))
         if counts.all():
-            return np.asarray(mixture.sizes * np.exp2(raised))
+            return shares
         if not mixture.membership:
             break
         empty = int(counts.argmin())
         margins = np.unique((offers[empty] - offers.min(axis=0)).round(4))
         own = len(mixture.components[empty].part.rows) // (2 + bid // len(mixture)) ** 2
         wanted = min(own, max(0, len(margins) - 2))
-        raised[empty] += margins[wanted : wanted + 2].mean() + 1e-4
+        shares[empty] *= np.exp2(margins[wanted : wanted + 2].mean() + 1e-4)
     raise InputError(
         f"the rows differ too little to hold {len(mixture)} components apart: "
         "one of them is the best fit for no row; choose a smaller k"
