@@ -26,6 +26,7 @@ from mdlframe.search.auto.starts import (
     FIRST_TRIES,
     LAST_TRIES,
     MANY_WAYS,
+    THREE_OF_FEW,
     TWO_WAYS,
     Start,
 )
@@ -44,7 +45,8 @@ def grown(
 ) -> Iterator[Mixture]:
     """Each mixture that is smaller than the one before. A move is made when earlier ones fail."""
     settler, few = Settler(), len(problem) <= FEW_ROWS
-    in_two, in_many = _Splitter((*TWO_WAYS, FEW_APART), settler), _Splitter(MANY_WAYS, settler)
+    in_two = _Splitter((*TWO_WAYS, FEW_APART, *(() if few else (THREE_OF_FEW,))), settler)
+    in_many = _Splitter(MANY_WAYS, settler)
 
     def moves(mixture: Mixture) -> Iterator[Mixture]:
         if len(mixture) == 1:
@@ -81,7 +83,7 @@ def _mended(
         lambda: replace(settler).settled(problem, mixture, for_settling),  # it may start unwanted
     ]
     small = len(problem) <= SAMPLE_ROWS  # else moves side by side would take too much memory
-    return runtime.in_turn(moves, partial(_gains, mixture), ahead=small)[-1]
+    return runtime.in_turn(moves, lambda moved: _gains(mixture, moved), ahead=small)[-1]
 
 
 @dataclass

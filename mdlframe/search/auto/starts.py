@@ -1,5 +1,6 @@
 """The first guesses from which a split is refined. Each kind finds what the others miss."""
 
+import math
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
@@ -22,10 +23,13 @@ class Start(NamedTuple):
 
     kind: Literal["proposal", "seeds", "worst", "random", "apart"]
     ways: int = 2
+    most_rows: float = math.inf
     opening: Opening | None = None
 
     def suits(self, component: Component) -> bool:
         distinct = len(component.part.rows)
+        if component.size > self.most_rows:
+            return False
         if self.kind == "apart":
             return 2 < distinct <= min(self.ways, component.size // 2)
         return distinct >= self.ways
@@ -45,7 +49,8 @@ class Start(NamedTuple):
 # Starts with one large part go first: idle threads can only help the others.
 TWO_WAYS = (Start("worst"), Start("random"), Start("proposal"))
 FEW_APART = Start("apart", 16)
-# Two parts may lose where more would win.
+# Two parts may lose where more would win, above all among few rows.
+THREE_OF_FEW = Start("proposal", 3, most_rows=256)
 MANY_WAYS = (Start("proposal", 3), Start("proposal", 5), Start("proposal", 9), Start("apart", 64))
 FIRST_TRIES = TWO_WAYS + MANY_WAYS
 LAST_TRIES = (
@@ -70,7 +75,7 @@ def with_openings(
 
 def without_proposals(starts: Sequence[Start]) -> list[Start]:
     """For a coder that cannot propose. Seeds are a matter of luck, so they get two tries."""
-    seeded = [Start("seeds", start.ways) for start in starts if start.kind == "proposal"]
+    seeded = [start._replace(kind="seeds") for start in starts if start.kind == "proposal"]
     return [start for start in starts if start.kind != "proposal"] + 2 * seeded
 
 
