@@ -148,7 +148,11 @@ def test_bad_options_are_refused(options):
         prepared(planted(0), **options)
 
 
-def test_threads_change_nothing():
-    data = planted(7, rows=3000, items=100, themes=60)
-    one, two = (mdlframe.compress(data, minsup=2, jobs=jobs).bits for jobs in (1, 2))
-    assert one == two
+@pytest.mark.parametrize("band_cells", [bands.BAND_CELLS, 20_000])
+@pytest.mark.parametrize("options", [{"minsup": 2}, {"budget": 30_000}, {}])
+def test_threads_change_nothing(monkeypatch, band_cells, options):
+    monkeypatch.setattr(bands, "BAND_CELLS", band_cells)
+    data = planted(7, rows=1000, items=100, themes=60)
+    one, three = (mdlframe.compress(data, jobs=jobs, **options) for jobs in (1, 3))
+    assert one.to_json() == three.to_json()
+    assert one.model.curve() == three.model.curve()

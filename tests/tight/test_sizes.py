@@ -46,7 +46,7 @@ def test_pauses_do_not_change_a_fit(monkeypatch, seed):
 def test_patterns_from_a_sample_are_counted_on_all_rows(monkeypatch):
     monkeypatch.setattr(fitting, "_SEARCHED_ROWS", 60)
     monkeypatch.setattr(fitting, "_SEARCHED_CELLS", 1)
-    for data, coder, model in fits(random_rows(0, loose=8, rows=600)):
+    for data, coder, model in fits(random_rows(0, loose=8, rows=180)):
         expected = naive.total_bits(as_sets(data), model.tariff, coder.code)
         assert len(data) > 60
         assert model.item_sets()
