@@ -153,25 +153,34 @@ def piped(things: Iterator[T], use: Callable[[T], bool], before: Callable[[], ob
 
     Meanwhile an idle thread gets the next thing. A lone thread never holds two.
     """
-    listener = _current.get().listener
 
     def following() -> list[T]:
         return list(islice(things, 1))
 
     def used(held: list[T]) -> bool:
-        with _within(replace(_current.get(), listener=listener)):
-            return use(held.pop())
+        return use(held.pop())
 
     outcome: Any = both(before, following)[1]
     while outcome and outcome is not True:
-        calls: list[Callable[[], Any]] = [partial(used, outcome), following]
+        calls: list[Callable[[], Any]] = [_heard(partial(used, outcome)), following]
         outcome = in_turn(calls, enough=lambda result: result is True)[-1]
     return bool(outcome)
 
 
 def meanwhile(call: Callable[[], T], extras: Sequence[Callable[[], object]]) -> T:
     """The result of `call`. Until it is there, and no longer, idle threads make the `extras`."""
-    return cast(T, in_turn([call, *extras], enough=lambda _: True)[0])
+    return cast(T, in_turn([_heard(call), *extras], enough=lambda _: True)[0])
+
+
+def _heard(call: Callable[[], T]) -> Callable[[], T]:
+    """The same call, whose progress is told even if it is made as a task."""
+    listener = _current.get().listener
+
+    def heard() -> T:
+        with _within(replace(_current.get(), listener=listener)):
+            return call()
+
+    return heard
 
 
 def _beside(run: _Run, call: Callable[[], T], unwanted: Callable[[], bool]) -> T:

@@ -112,9 +112,11 @@ class Transactions:
 
     def distinct(self) -> tuple[Self, Ints]:
         """The distinct rows with their weights, sorted so that similar ones are neighbours."""
-        _, first, inverse = np.unique(self._ranks(), return_index=True, return_inverse=True)
-        weights = np.bincount(inverse, self.weights, len(first)).astype(np.int64)
-        return self.take(first).weighted(weights), inverse
+        ranks, row_at = self._ranks(), np.full(len(self), -1)
+        row_at[ranks] = np.arange(len(self))
+        inverse = np.cumsum(row_at >= 0)[ranks] - 1
+        weights = np.bincount(inverse, self.weights).astype(np.int64)
+        return self.take(row_at[row_at >= 0]).weighted(weights), inverse
 
     def _ranks(self) -> Ints:
         """For each row, how many rows come before it in lexicographic order."""

@@ -4,7 +4,7 @@ import pytest
 import mdlframe
 from mdlframe.data.transactions import Transactions
 from mdlframe.errors import InputError
-from mdlframe_krimp import bands, columns, draft, minsup
+from mdlframe_krimp import bands, columns, descent, draft, minsup, verdicts
 from tests.krimp import naive
 from tests.krimp.cases import entries_of, fitted, planted, prepared, rows_of
 
@@ -152,7 +152,26 @@ def test_bad_options_are_refused(options):
 @pytest.mark.parametrize("options", [{"minsup": 2}, {"budget": 30_000}, {}])
 def test_threads_change_nothing(monkeypatch, band_cells, options):
     monkeypatch.setattr(bands, "BAND_CELLS", band_cells)
+    monkeypatch.setattr(descent, "_BYTES_A_CANDIDATE", 10**9)
     data = planted(7, rows=1000, items=100, themes=60)
     one, three = (mdlframe.compress(data, jobs=jobs, **options) for jobs in (1, 3))
     assert one.to_json() == three.to_json()
     assert one.model.curve() == three.model.curve()
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_what_another_thread_has_tried_or_is_trying_changes_nothing(monkeypatch, seed):
+    data, rng, left = planted(seed), np.random.default_rng(seed), []
+
+    def as_another_thread_left_them(draft, band):
+        if not left:
+            left.append(verdicts.open_verdicts(draft, band))
+            return left[0]
+        edits, kinds = np.divmod(left[0], verdicts.KINDS)
+        assert {verdicts.FAILS, verdicts.PAYS} <= set(kinds)
+        unfinished = rng.choice([verdicts.OPEN, verdicts.TRYING], len(kinds))
+        return edits * verdicts.KINDS + np.where(rng.random(len(kinds)) < 0.5, kinds, unfinished)
+
+    monkeypatch.setattr(descent, "open_verdicts", as_another_thread_left_them)
+    for _ in range(3):
+        assert_equals_naive(data, 2)

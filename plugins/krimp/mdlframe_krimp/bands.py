@@ -70,7 +70,7 @@ def _collected(source: Source, order: Order, first: int, end: int, limit: int) -
             return None
     keys = keys[:count]
     keys.sort()
-    return Band(keys, items, shift, order)
+    return Band(keys, items[:cells], shift, order)
 
 
 def _with_room(array: Records, filled: int, more: int, expected: int) -> Records:

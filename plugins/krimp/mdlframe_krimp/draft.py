@@ -5,10 +5,12 @@ a change to the table touches only the words and the entries that it can affect.
 """
 
 import math
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
+from mdlframe import runtime
 from mdlframe.arrays import Floats, Words, starts_of
 from mdlframe.bitsets import inner_kernel, kernel, slots_for
 from mdlframe.data.transactions import Transactions
@@ -43,7 +45,7 @@ WORD = np.dtype(
 )
 SEAT = np.dtype([("used", np.uint64), ("signature", np.uint64), ("entry", np.uint32)], align=True)
 FLIP = np.dtype([("seat", np.uint32), ("word", np.uint32), ("mask", np.uint64)], align=True)
-_COUNTS = "entries cells codes used_entries patterns words flips touched changed work cramped"
+_COUNTS = "entries cells codes used_entries patterns edits words flips touched changed work cramped"
 TOTALS = np.dtype(
     [
         ("bits", np.float64),
@@ -206,6 +208,19 @@ def resumed(draft: Draft) -> Draft:
         touched=grown(draft.touched, entries + 1),
         changed=grown(draft.changed, entries + 1),
     )
+
+
+def arrays_of(draft: Draft) -> list[Records]:
+    return [*draft.columns, *draft[1:]]
+
+
+def copied(draft: Draft) -> Draft:
+    masks, filled, first, *rest = runtime.in_turn([partial(_copy, a) for a in arrays_of(draft)])
+    return Draft(Columns(masks, filled, first), *rest)
+
+
+def _copy(array: Records) -> Records:
+    return array.view(np.uint8).copy().view(array.dtype)  # else records go field by field
 
 
 def grown(array: Records, size: int) -> Records:

@@ -5,7 +5,7 @@ import numpy as np
 from mdlframe.bitsets import inner_kernel
 from mdlframe_krimp.columns import ZERO, find_rows, flip, int64
 from mdlframe_krimp.draft import Draft, precedes, shared_bits
-from mdlframe_krimp.trial import ROUNDING, trial
+from mdlframe_krimp.trial import pays, trial
 
 
 @inner_kernel
@@ -32,6 +32,7 @@ def commit(draft: Draft, number: int, bits: float) -> None:
     subject.in_table = not subject.in_table
     totals.bits += bits
     totals.work += words
+    totals.edits += 1
     _settle_usages(draft)
 
 
@@ -119,17 +120,17 @@ def forget_changes(draft: Draft) -> None:
 @inner_kernel
 def prune_one(draft: Draft) -> bool:
     """Drop the least used queued entry, unless that raises the total. False if none is queued."""
-    number = _least_used(draft)
+    number = least_used(draft)
     if number >= 0:
         draft.entries[number].is_queued = False
         bits = trial(draft, number, int64(draft.entries[number].length))
-        if bits < ROUNDING:
+        if pays(draft.entries[number], bits):
             commit(draft, number, bits)
     return number >= 0
 
 
 @inner_kernel
-def _least_used(draft: Draft) -> int:
+def least_used(draft: Draft) -> int:
     """Among the queued entries; of equals, the last in cover order. -1 if there are none."""
     least = int64(-1)
     for index in range(draft.totals[0].changed):

@@ -5,7 +5,6 @@ from typing import TypeVar
 
 import numpy as np
 
-from mdlframe import runtime
 from mdlframe.arrays import Floats
 from mdlframe.data.transactions import Transactions
 from mdlframe.protocols import Details, Table
@@ -20,10 +19,8 @@ AnyTable = TypeVar("AnyTable", bound=CodeTable)
 def with_noise(table: AnyTable, data: Transactions, sanitize: bool) -> AnyTable:
     """The table with a report of its freak rows, which `sanitize` sets apart if that is shorter."""
     no_entries = table.only(np.zeros(len(table.usages), np.bool_))
-    table_bits, standard_bits = runtime.both(
-        lambda: table.covered(data, table.code_bits).row_bits,
-        lambda: no_entries.covered(data, table.standard).row_bits,
-    )
+    table_bits = table.covered(data, table.code_bits).row_bits
+    standard_bits = no_entries.covered(data, table.standard).row_bits
     is_freak = standard_bits < table_bits - ROUNDING
     figures = table.report.figures | {"freak_rows": int(data.weights[is_freak].sum())}
     notices = []

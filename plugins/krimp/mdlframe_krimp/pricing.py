@@ -1,6 +1,6 @@
 """Covering any rows with a finished table, 64 rows at a time."""
 
-from collections.abc import Iterator
+from functools import partial, reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +10,7 @@ from mdlframe.arrays import Floats, Ids, Ints
 from mdlframe.bitsets import kernel, lowest_bit
 from mdlframe.data.transactions import Transactions
 
-STEP_ROWS = 1 << 15
+STEP_ROWS = 1 << 14
 
 
 class Covered(NamedTuple):
@@ -24,18 +24,15 @@ def covered(
     data: Transactions, starts: Ints, ids: Ids, entry_bits: Floats, item_bits: Floats
 ) -> Covered:
     """Cover with the entries `ids[starts[e]:starts[e + 1]]` in turn, and then with single items."""
-    result = Covered(np.empty(len(data)), np.zeros(len(entry_bits), np.int64))
-    rows = (data.starts, data.ids, data.weights)
-    for first, end in _steps(len(data)):
-        _cover(rows, first, end, starts, ids, entry_bits, item_bits, result.row_bits, result.usages)
-    return result
+    rows, row_bits = (data.starts, data.ids, data.weights), np.empty(len(data))
 
+    def usages_from(first: int) -> Ints:
+        end, usages = min(len(data), first + STEP_ROWS), np.zeros(len(entry_bits), np.int64)
+        _cover(rows, first, end, starts, ids, entry_bits, item_bits, row_bits, usages)
+        return usages
 
-def _steps(rows: int) -> Iterator[tuple[int, int]]:
-    for first in range(0, rows, STEP_ROWS):
-        if first:
-            runtime.checkpoint()
-        yield first, min(rows, first + STEP_ROWS)
+    steps = [partial(usages_from, first) for first in range(0, max(1, len(data)), STEP_ROWS)]
+    return Covered(row_bits, reduce(np.add, runtime.in_turn(steps)))
 
 
 @kernel

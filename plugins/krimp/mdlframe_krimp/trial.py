@@ -10,6 +10,12 @@ ROUNDING = 1e-6  # sizes that differ by fewer bits than this are equal
 
 
 @inline_kernel
+def pays(entry: np.record, bits: float) -> bool:
+    """Whether a trial is to be carried out: an entry enters if it gains, and stays only then."""
+    return bits < (ROUNDING if entry.in_table else -ROUNDING)
+
+
+@inline_kernel
 def stage(draft: Draft, items: Records, start: int, length: int, support: int) -> int:
     """Write sorted items into the first free entry, outside the table, and return its number."""
     totals = draft.totals[0]
