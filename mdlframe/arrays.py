@@ -1,4 +1,4 @@
-"""Names for the array types that cross module boundaries, and helpers for ragged arrays."""
+"""Names for the array types that cross module boundaries, and small helpers for arrays."""
 
 from typing import Any, TypeAlias
 
@@ -11,6 +11,11 @@ Floats: TypeAlias = NDArray[np.float64]
 Flags: TypeAlias = NDArray[np.bool_]
 Words: TypeAlias = NDArray[np.uint64]
 Json: TypeAlias = Any
+
+
+def dot(values: NDArray[Any], weights: NDArray[Any]) -> Any:
+    """`values @ weights` on this thread. Numpy's would start its own, which spin and slow ours."""
+    return np.einsum("...i,i", values, weights)
 
 
 def starts_of(lengths: NDArray[Any]) -> Ints:

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from mdlframe.arrays import Floats, Ints
+from mdlframe.arrays import Floats, Ints, dot
 from mdlframe.search.problem import Part, Problem
 
 Matrix = NDArray[np.floating[Any]]  # a line for each component, a column for each row
@@ -61,7 +61,7 @@ def drawn_parts(
         odds_left[rows], copies_left[rows] = later - own, left - copies
         (held,) = copies.nonzero()
         parts.append(Part(rows[held], copies[held]))
-        doubts.append(Doubt(rows, chances, -float(copies @ np.log2(chances))))
+        doubts.append(Doubt(rows, chances, -float(dot(np.log2(chances), copies))))
     return parts, tuple(doubts)
 
 
@@ -79,4 +79,4 @@ def joint_doubt(problem: Problem, doubts: Iterable[Doubt], part: Part) -> Doubt:
     for doubt in doubts:
         chances[doubt.rows] += doubt.chances
     (rows,) = np.minimum(chances, 1, out=chances).nonzero()
-    return Doubt(rows, chances[rows], -float(part.weights @ np.log2(chances[part.rows])))
+    return Doubt(rows, chances[rows], -float(dot(np.log2(chances[part.rows]), part.weights)))

@@ -8,7 +8,7 @@ from itertools import islice
 import numpy as np
 
 from mdlframe import runtime
-from mdlframe.arrays import Floats
+from mdlframe.arrays import Floats, dot
 from mdlframe.search.auto.labels import Matrix, joint_doubt, united
 from mdlframe.search.auto.mixture import (
     Component,
@@ -42,7 +42,7 @@ def dissolved(problem: Problem, mixture: Mixture, rng: np.random.Generator) -> M
     for index, component in enumerate(mixture.components):
         rows, weights = component.part
         elsewhere = np.delete(costs[:, rows], index, axis=0).min(axis=0, initial=np.inf)
-        losses.append(weights @ (elsewhere - costs[index, rows]) - _overhead(component))
+        losses.append(dot(elsewhere - costs[index, rows], weights) - _overhead(component))
     tried = np.argsort(losses)[: min(_DISSOLVED, len(mixture) - 1)].tolist()
     small = len(problem) <= SAMPLE_ROWS
     if not small:  # a bit a row is more than a refit wins back, and here a trial is dear
@@ -56,7 +56,7 @@ def _overhead(component: Component) -> float:
     """What a component takes beyond the bits of its rows: its model, and learning it."""
     assert component.prices is not None
     rows, weights = component.part
-    return float(model_total(component.model) - weights @ component.prices[rows])
+    return float(model_total(component.model) - dot(component.prices[rows], weights))
 
 
 def coarser(problem: Problem, mixture: Mixture) -> Iterator[tuple[Merge, Mixture]]:
@@ -87,7 +87,7 @@ def coarser(problem: Problem, mixture: Mixture) -> Iterator[tuple[Merge, Mixture
 
 
 def _bits_of_parts(mixture: Mixture, prices: Matrix) -> Floats:
-    return np.array([prices[..., c.part.rows] @ c.part.weights for c in mixture.components])
+    return np.array([dot(prices[..., c.part.rows], c.part.weights) for c in mixture.components])
 
 
 def ladder(problem: Problem, mixture: Mixture) -> tuple[list[Merge], list[Mixture]]:

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from mdlframe import runtime
-from mdlframe.arrays import Flags, Ints
+from mdlframe.arrays import Flags, Ints, dot
 from mdlframe.data.transactions import Transactions
 from mdlframe.protocols import Elimination
 from mdlframe_krimp import removals
@@ -84,7 +84,7 @@ class _Search:
 
     def state(self) -> Elimination:
         usages, ledger = self.copies.usages[: self.live], self.ledger
-        bits = (ledger.sent + ledger.different) @ np.log2(np.maximum(ledger.sent, 1))
+        bits = dot(np.log2(np.maximum(ledger.sent, 1)), ledger.sent + ledger.different)
         bits += ((usages > 0) * ledger.standard - ledger.savings[usages]).sum()
         owners, kept = self.copies.owners.copy(), self.copies.kept[: self.live].copy()
         sizes = np.bincount(owners, self.data.weights).astype(np.int64)

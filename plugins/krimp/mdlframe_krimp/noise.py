@@ -5,7 +5,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from mdlframe.arrays import Floats
+from mdlframe.arrays import Floats, dot
 from mdlframe.data.transactions import Transactions
 from mdlframe.protocols import Details, Table
 from mdlframe_krimp.table import CodeTable
@@ -25,7 +25,7 @@ def with_noise(table: AnyTable, data: Transactions, sanitize: bool) -> AnyTable:
     figures = table.report.figures | {"freak_rows": int(data.weights[is_freak].sum())}
     notices = []
     if sanitize and is_freak.any():
-        noise_bits = float(standard_bits[is_freak] @ data.weights[is_freak])
+        noise_bits = float(dot(standard_bits[is_freak], data.weights[is_freak]))
         denoised = table.recounted(data.take(np.flatnonzero(~is_freak)))
         denoised = replace(
             denoised, supports=table.supports, item_supports=data.supports, noise_bits=noise_bits

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from mdlframe.arrays import Floats, Ints, starts_of
+from mdlframe.arrays import Floats, Ints, dot, starts_of
 from mdlframe.data.transactions import Transactions
 from mdlframe_tight.cover import Code
 from mdlframe_tight.fitting import fitted
@@ -56,7 +56,7 @@ class TightCoder:
         fit, blank = fitted(self.code, data, rows, weights, start, searched), self.blank
         row_bits = -fit.rows * math.log2(1 - 2.0**-blank.escape_bits)
         if blank.sized:
-            row_bits += float(blank.size_bits[data.lengths[rows]] @ weights)
+            row_bits += float(dot(blank.size_bits[data.lengths[rows]], weights))
         return TightModel(
             data.items,
             blank._replace(
@@ -108,7 +108,8 @@ def prepare(whole: Transactions) -> TightCoder:
         if 2 * whole.supports[groups.complete].sum() < whole.supports.sum():  # else it is a table
             size_bits, regret = _size_code(whole)
             others.append(_coder(whole, loose, regret, size_bits))
-        if group_bits > _DEAR_GROUPS * whole.weights @ np.log2(whole.total_weight / whole.weights):
+        least_bits = dot(np.log2(whole.total_weight / whole.weights), whole.weights)
+        if group_bits > _DEAR_GROUPS * least_bits:
             others.append(_coder(whole, loose, 0.0, np.zeros(0)))
     return replace(_coder(whole, groups, group_bits, np.zeros(0)), others=tuple(others))
 
@@ -123,12 +124,12 @@ def _size_code(whole: Transactions) -> tuple[Floats, float]:
     nats = math.lgamma(rows + 1) - sum(
         math.lgamma(counts[size] + prior[size]) - math.lgamma(prior[size]) for size in seen
     )
-    return size_bits, float(nats / math.log(2) - counts @ size_bits)
+    return size_bits, float(nats / math.log(2) - dot(size_bits, counts))
 
 
 def _coder(whole: Transactions, groups: Groups, once: float, size_bits: Floats) -> TightCoder:
     sized, rows, items = len(size_bits) > 0, whole.total_weight, len(whole.items)
-    mean_pairs = max(1.0, float(whole.lengths * (whole.lengths - 1) @ whole.weights) / rows)
+    mean_pairs = max(1.0, float(dot(whole.lengths * (whole.lengths - 1), whole.weights)) / rows)
     pattern_items = min(items, PATTERN_ITEMS)
     code = Code(groups, item_prior(sized), pattern_prior(sized), pattern_items, mean_pairs)
     escape_bits, no_rates = _escape_bits(whole), np.zeros(0)

@@ -8,7 +8,7 @@ from itertools import pairwise
 import numpy as np
 
 from mdlframe import runtime
-from mdlframe.arrays import Floats, Ints, Json
+from mdlframe.arrays import Floats, Ints, Json, dot
 from mdlframe.data.transactions import Transactions
 from mdlframe.protocols import Details, Pattern
 from mdlframe_tight.escapes import regular
@@ -86,7 +86,7 @@ class TightModel:
     def details(self) -> Details:
         supports = self.supports[len(self.tariff.pattern_rates) :]
         supports = supports[supports > 0]
-        standard = float((supports + 2) @ np.log2(supports.sum() / supports))
+        standard = float(dot(np.log2(supports.sum() / supports), supports + 2))
         return Details({"standard": standard}, {"code": "sized" if self.tariff.sized else "plain"})
 
     def to_json(self) -> Json:
