@@ -12,12 +12,14 @@ from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
+from timeit import timeit
 from typing import Any, NamedTuple
 
 ROOT = Path(__file__).resolve().parents[1]
 DATA = Path(os.environ.get("MDLFRAME_DATA", ROOT.parent / "shared" / "data"))
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 ENOUGH_SECONDS = 4.0  # work is not repeated once it has taken this long
+TURNS = 12
 
 Job = Callable[..., Callable[[], Any]]
 
@@ -78,6 +80,26 @@ def _timed(job: Job, arguments: tuple[Any, ...], repeats: int) -> tuple[Measurem
     cpus, walls = zip(*times, strict=True)
     peak = _megabytes(resource.getrusage(resource.RUSAGE_SELF))
     return Measurement(min(cpus), min(walls), peak, result), _compiled_kernels()
+
+
+def two_threads_against_one(job: Job, *arguments: Any) -> float:
+    """How many times as fast a job is with `jobs=2` as with 1, by the quickest wall time of each.
+
+    The machine's pace drifts by more than the difference, so they take turns in one process.
+    """
+    return float(measure(_taking_turns, job, *arguments, repeats=1).result)
+
+
+def _taking_turns(job: Job, *arguments: Any) -> Callable[[], float]:
+    works = [job(*arguments, jobs=jobs) for jobs in (1, 2)]
+    assert works[0]() == works[1]()
+
+    def ratio() -> float:
+        turns = [[timeit(work, "gc.enable()", number=1) for work in works] for _ in range(TURNS)]
+        one, two = map(min, zip(*turns, strict=True))
+        return one / two
+
+    return ratio
 
 
 def _compiled_kernels() -> bool:

@@ -12,7 +12,15 @@ from pathlib import Path
 from statistics import geometric_mean, mean
 from typing import Any, NamedTuple
 
-from benchmarks.harness import Measurement, Section, data_path, measure, measure_command, yardstick
+from benchmarks.harness import (
+    Measurement,
+    Section,
+    data_path,
+    measure,
+    measure_command,
+    two_threads_against_one,
+    yardstick,
+)
 
 RECORDED_YARDSTICK = 0.29
 
@@ -169,10 +177,9 @@ def _method(binary: str | None) -> str:
 
 def _at_scale() -> str:
     many = measure(ours, "2006/mushroom", "eclat", 80, repeats=1)
-    one, two = (measure(ours, *KRIMP[-1][:3], jobs, repeats=4) for jobs in (1, 2))
-    assert one.result == two.result
+    gain = two_threads_against_one(ours, *KRIMP[-1][:3])
     return (
         f"The 92 million candidates of `2006/mushroom` at support 80 take {many.cpu:.1f} s "
         f"({many.cpu / yardstick():.0f} yardsticks) and {many.megabytes:.0f} MB. On two threads, "
-        f"KRIMP on retail is {one.wall / two.wall:.2f} times as fast in wall time as on one."
+        f"KRIMP on retail is {gain:.2f} times as fast in wall time as on one."
     )

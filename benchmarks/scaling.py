@@ -3,7 +3,14 @@
 import numpy as np
 
 from benchmarks import planted
-from benchmarks.harness import Section, data_path, measure, yardstick
+from benchmarks.harness import (
+    TURNS,
+    Section,
+    data_path,
+    measure,
+    two_threads_against_one,
+    yardstick,
+)
 
 GENERATED = {
     "10 classes, 20 columns": lambda rng, rows: planted.classes(rng, rows, (0.1,) * 10, 20),
@@ -36,11 +43,12 @@ def run():
         rows += [_row(name, small), _row(name, large, f"{large.cpu / small.cpu:.1f} times as long")]
     rows += [_row(f"`{name}`", measure(components, name, repeats=1)) for name in LARGE]
     for name in THREADED:
-        one, two = (measure(components, name, None, jobs) for jobs in (1, 2))
-        rows.append(_row(f"`{name}`", one, f"two threads: {one.wall / two.wall:.2f} times as fast"))
+        remark = f"two threads: {two_threads_against_one(components, name):.2f} times as fast"
+        rows.append(_row(f"`{name}`", measure(components, name), remark))
     method = (
         "`find_components` with no options. Seconds are CPU time on one thread, without start-up "
-        "or reading; threads are compared by wall time. MB includes generating or reading the data."
+        f"or reading. One thread and two take {TURNS} turns each in one process, and their "
+        "quickest wall times are compared. MB includes generating or reading the data."
     )
     columns = ["Data", "Rows", "k", "Seconds", "Yardsticks", "MB", ""]
     return Section("Large inputs and threads", method, columns, rows)
