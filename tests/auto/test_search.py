@@ -3,8 +3,13 @@ import pytest
 
 import mdlframe
 from benchmarks import planted
+from mdlframe.data.transactions import Transactions
 from mdlframe.errors import InputError
 from mdlframe.search.auto import growing
+from mdlframe.search.auto.settling import Settler
+from mdlframe.search.auto.starts import TWO_WAYS
+from mdlframe.search.problem import Part, Problem
+from mdlframe_tight.coder import prepare
 
 
 def blocks(k, items=2, copies=10, shared=0):
@@ -31,6 +36,17 @@ def classes():
 def test_blocks_of_identical_rows_are_the_components(k, items, copies, shared):
     result = mdlframe.find_components(blocks(k, items, copies, shared))
     assert result.k == len(set(result.labels[:k])) == k
+
+
+def test_a_split_for_which_there_was_no_room_is_made_once_there_is():
+    rows, rng = Transactions.from_rows(blocks(4, 12, 1)), np.random.default_rng(0)
+    problem = Problem(rows, np.full(4, 50), "tight", True)
+    halves = [Part(np.array(pair), np.full(2, 50)) for pair in ([0, 1], [2, 3])]
+    mixture = growing.under(problem, prepare(problem.whole()), halves, True)
+    splitter = growing._Splitter(TWO_WAYS, Settler())
+    for max_k in (3, 3, 4):
+        mixture = splitter.split(problem, mixture, max_k, rng)
+        assert len(mixture) == max_k
 
 
 def test_blocks_of_unequal_width_and_height():

@@ -107,15 +107,14 @@ class _Splitter:
         candidates = [index for index in range(len(mixture)) if room and not tried[index]]
         starts = [start._replace(ways=min(start.ways, room + 1)) for start in self.starts]
         splits = best_splits(problem, mixture, candidates, starts, rng)
-        for index in candidates:
-            memory = self.split_before if index in splits else self.unsplittable
-            memory.append(np.flatnonzero(labels == index))
-        if not splits:
-            self.unsplittable, self.split_before = self.unsplittable + self.split_before, []
         chosen = {}
         for index in sorted(splits, key=lambda index: -splits[index].gain):
             if len(splits[index].components) - 1 <= room:
                 chosen[index], room = splits[index], room - len(splits[index].components) + 1
+        self.unsplittable += [np.flatnonzero(labels == i) for i in candidates if i not in splits]
+        self.split_before += [np.flatnonzero(labels == index) for index in chosen]
+        if not splits:
+            self.unsplittable, self.split_before = self.unsplittable + self.split_before, []
         return (
             self.settler.settled(problem, with_splits(mixture, chosen), rng) if chosen else mixture
         )
