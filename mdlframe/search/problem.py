@@ -11,6 +11,7 @@ from mdlframe.arrays import Floats, Ints
 from mdlframe.errors import PluginError
 from mdlframe.protocols import (
     CanFitRows,
+    CanPropose,
     CanRefit,
     Coder,
     Dataset,
@@ -87,6 +88,16 @@ class Problem:
                 f"and {model.data_bits} data bits; both must be finite and not negative"
             )
         return model
+
+    def propose(self, coder: CanPropose, start: Floats) -> Floats:
+        """The coder's better guess than `start`, with a line for each component."""
+        odds = np.asarray(coder.propose(self.whole(), start))
+        if odds.shape != start.shape or not np.all(np.abs(odds.sum(axis=1) - 1) < 0.5):
+            raise PluginError(
+                f"compressor '{self.compressor}' proposed no probabilities; "
+                "it must give each row one for each component, and they must sum to 1"
+            )
+        return odds.T
 
     def price(self, model: Model) -> Floats:
         return row_bits(model, self.rows, self.compressor)

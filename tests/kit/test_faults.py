@@ -81,6 +81,14 @@ def test_a_model_that_breaks_its_contract(install, run, baskets, method, new, wo
     assert words in refusal(run(*command))
 
 
+@pytest.mark.parametrize("proposal", ["start * 1e-9", "start * np.nan", "start.T"])
+def test_a_proposal_that_would_lose_rows(install, run, baskets, proposal):
+    method = f"    def propose(self, part, start):\n        return {proposal}\n\n    def fit("
+    install(faulty=changed(COINS, "    def fit(", method))
+    line = refusal(run("components", baskets, "--compressor", "coins"))
+    assert "compressor 'coins' proposed no probabilities" in line
+
+
 def test_a_model_that_lacks_a_part(install, run, baskets):
     install(faulty=changed(COINS, "self.model_bits, self.data_bits =", "_ ="))
     line = refusal(run("compress", baskets, "--compressor", "coins"))

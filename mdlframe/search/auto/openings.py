@@ -14,7 +14,7 @@ def proposed(
     problem: Problem, coder: Coder, ways: int, drawing: bool, rng: np.random.Generator
 ) -> tuple[list[Part], Doubts]:
     assert offers(coder, CanPropose)
-    odds = coder.propose(problem.whole(), rng.dirichlet(np.ones(ways), len(problem))).T
+    odds = problem.propose(coder, rng.dirichlet(np.ones(ways), len(problem)))
     if drawing:
         return drawn_parts(problem, odds, rng)
     return parts_by_label(problem, odds.argmax(axis=0), ways), ()

@@ -28,7 +28,7 @@ class Settler:
         coder, overlap = best.coder, best.refund > _OVERLAP_BITS_A_ROW * problem.total_weight
         if self.asks_coder and overlap and offers(coder, CanPropose):
             start = probabilities(best.costs(problem)).T.astype(np.float64)
-            parts, doubts = drawn_parts(problem, coder.propose(problem.whole(), start).T, rng)
+            parts, doubts = drawn_parts(problem, problem.propose(coder, start), rng)
             proposal = refitted(problem, best, parts, doubts).tuned()
             self.asks_coder = proposal.total < best.total + _CLEAR_LOSS * noise(best)
             best = smallest(best, proposal)
