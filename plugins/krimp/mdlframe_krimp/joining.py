@@ -13,7 +13,7 @@ from mdlframe_krimp.columns import int64
 from mdlframe_krimp.draft import Draft, must_pause, sort_items
 from mdlframe_krimp.editing import commit, forget_changes, note_change, prune_one
 from mdlframe_krimp.partners import Ranking, estimated_gain, find_partners, most_promising, promise
-from mdlframe_krimp.trial import ROUNDING, count_support, stage, trial
+from mdlframe_krimp.trial import ROUNDING, count_support, pays, stage, trial
 
 NEAR_BEST = 0.95  # a union is tried if it promises this share of the best promise
 FAR = 0.1  # an entry is ranked again once its usage has moved by this share
@@ -129,6 +129,7 @@ def _is_kept(draft: Draft, ranking: Ranking, one: int, other: int) -> bool:
     count_support(draft, number)
     ranking.tally[0].tried += 1
     bits = trial(draft, number, length)
-    if bits < -ROUNDING:
+    enters = pays(draft.entries[number], bits)
+    if enters:
         commit(draft, number, bits)
-    return bits < -ROUNDING
+    return enters
