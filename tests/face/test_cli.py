@@ -173,6 +173,7 @@ def test_bad_input_gets_one_line_and_status_2(run, tmp_path, command, words):
     (tmp_path / "empty.csv").touch()
     (tmp_path / "binary.csv").write_bytes(bytes(range(256)) * 4)
     (tmp_path / "long.dat").write_text("1 2\n" + " ".join(map(str, range(40))))
+    run(*command.split())  # a run that has to compile says so, whichever test comes first
     status, out, err = run(*command.split())
     *notices, error = err.splitlines()
     assert (status, out) == (2, "")
