@@ -152,3 +152,8 @@ def test_k_can_reach_the_distinct_rows_when_some_are_repeated(seed):
     distinct = len({frozenset(row) for row in rows})
     for k in (distinct - 1, distinct):
         assert mdlframe.find_components(rows, k=k).k == k
+
+
+@pytest.mark.parametrize("seed", [4, 5])
+def test_a_small_component_that_pays_only_in_three_is_split(data_dir, seed):
+    assert mdlframe.find_components(data_dir / "2009/mushroom.dat", seed=seed).k == 23

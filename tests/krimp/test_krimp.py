@@ -153,7 +153,7 @@ def test_bad_options_are_refused(options):
 def test_threads_change_nothing(monkeypatch, band_cells, options):
     monkeypatch.setattr(bands, "BAND_CELLS", band_cells)
     monkeypatch.setattr(descent, "_BYTES_A_CANDIDATE", 10**9)
-    data = planted(7, rows=1000, items=100, themes=60)
+    data = planted(7, rows=3000, items=100, themes=60)
     one, three = (mdlframe.compress(data, jobs=jobs, **options) for jobs in (1, 3))
     assert one.to_json() == three.to_json()
     assert one.model.curve() == three.model.curve()
